@@ -85,7 +85,7 @@ linters:
               desc: see the import rules in .golangci.yml
         model-only:
           list-mode: lax
-          files: ["${base-path}/compare/**", "${base-path}/intent/**", "${base-path}/internal/jsondoc/**", "!$test"]
+          files: ["${base-path}/compare/**", "${base-path}/intent/**", "${base-path}/internal/text/jsondoc/**", "!$test"]
           deny: *ours
           allow:
             - github.com/netdrift/netdrift/model
@@ -104,7 +104,7 @@ linters:
           allow:
             - github.com/netdrift/netdrift/collector$
             - github.com/netdrift/netdrift/collector/internal
-            - github.com/netdrift/netdrift/internal/wire
+            - github.com/netdrift/netdrift/internal/client
             - github.com/netdrift/netdrift/model
         alerts:
           list-mode: lax
@@ -112,23 +112,23 @@ linters:
           deny: *ours
           allow:
             - github.com/netdrift/netdrift/alerts/internal
-            - github.com/netdrift/netdrift/internal/selector
+            - github.com/netdrift/netdrift/internal/text/selector
             - github.com/netdrift/netdrift/proto
         platforms:
           list-mode: lax
           files: ["${base-path}/internal/platform/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/netdrift/netdrift/internal/jsondoc
+            - github.com/netdrift/netdrift/internal/text/jsondoc
             - github.com/netdrift/netdrift/internal/platform
-            - github.com/netdrift/netdrift/internal/suggest
+            - github.com/netdrift/netdrift/internal/text/suggest
             - github.com/netdrift/netdrift/model
-        wire:
+        clients:
           list-mode: lax
-          files: ["${base-path}/internal/wire/**", "!$test"]
+          files: ["${base-path}/internal/client/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/netdrift/netdrift/internal/wire
+            - github.com/netdrift/netdrift/internal/client
         examples:
           list-mode: lax
           files: ["${base-path}/examples/**", "!$test"]

@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/netdrift/netdrift/alerts"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/netdrift/netdrift/internal/selector"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -18,8 +18,8 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/metadata"
 
+	wire "github.com/netdrift/netdrift/internal/client/gnmi"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
 )
 
 var nativePath = must(wire.ParsePath("/Cisco-IOS-XE-native:native"))

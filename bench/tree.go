@@ -20,8 +20,8 @@ import (
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/assess"
+	wire "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/collector"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/remediate"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 const placeholder = "a-placeholder-for-a-secret"
@@ -28,7 +28,7 @@ func validate(t *testing.T, root string, args []string) {
 	}
 
 	// validate reads intents and no device. An example's source is not ours to read, so a real state stands in.
-	state := filepath.Join(testenv.Root(), "internal/demo/files/router.tfstate")
+	state := filepath.Join(testenv.Root(), "internal/cli/demo/files/router.tfstate")
 	write(t, path, regexp.MustCompile(`(?m)^( +source:) .*`).ReplaceAllString(read(t, path), "$1 "+state+"\n    rename: {router8001: r1}"))
 	c, err := config.Load(path)
 	check(t, err)

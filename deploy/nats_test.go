@@ -13,7 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/netdrift/netdrift/internal/sim/iosxe"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -73,7 +73,7 @@ func TestNATSKeepsEachUserToItsRole(t *testing.T) {
 // The compose file's two configs run with only their addresses changed, and the dry run turned off.
 func TestTheRolesSufficeToRepairARouter(t *testing.T) {
 	binary, url, dir, listen := netdrift(t), startNATS(t), t.TempDir(), freeAddress(t)
-	fixtures := filepath.Join(testenv.Root(), "internal/demo/files")
+	fixtures := filepath.Join(testenv.Root(), "internal/cli/demo/files")
 	router, err := iosxe.Start(iosxe.Options{Config: []byte(read(t, fixtures+"/router.json"))})
 	check(t, err)
 	defer router.Stop()

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // releaseSettings returns those of deploy/release, under which all builds here share their compiled packages.

@@ -13,7 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/netdrift/netdrift/intent"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/toy"
+	"github.com/netdrift/netdrift/internal/test/toy"
 	"github.com/netdrift/netdrift/model"
 )
 

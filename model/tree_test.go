@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/netdrift/netdrift/internal/toy"
+	"github.com/netdrift/netdrift/internal/test/toy"
 	"github.com/netdrift/netdrift/model"
 )
 

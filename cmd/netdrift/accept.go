@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/report"
+	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/web"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // BenchmarkDiff measures whole processes, so start-up and the catalog count.

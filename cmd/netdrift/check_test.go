@@ -11,11 +11,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/netdrift/netdrift/internal/corpus"
 	"github.com/netdrift/netdrift/internal/sim/apic"
 	"github.com/netdrift/netdrift/internal/sim/iosxe"
 	"github.com/netdrift/netdrift/internal/sim/ndo"
 	"github.com/netdrift/netdrift/internal/store"
+	"github.com/netdrift/netdrift/internal/test/corpus"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

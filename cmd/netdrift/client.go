@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/selector"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	"github.com/netdrift/netdrift/internal/web"
 )
 

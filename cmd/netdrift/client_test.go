@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/internal/web/webtest"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/demo"
+	"github.com/netdrift/netdrift/internal/cli/demo"
 )
 
 func newDemoCommand() *cobra.Command {

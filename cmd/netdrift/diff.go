@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/check"
-	"github.com/netdrift/netdrift/internal/target"
+	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/registry"
 )
 
 // passphraseVariable opens an encrypted state for the commands that have no config. A flag would show in ps.
@@ -32,7 +32,7 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 	flags := cmd.Flags()
 	flags.StringArrayVar(&diff.Intents, "intent", nil, "the `file` that says what is wanted; repeat it to merge several")
 	flags.StringVar(&diff.Live, "live", "", "the `file` with the live configuration")
-	choiceFlag(cmd, &diff.Platform, "platform", "", "the platform's `name`, where the files leave it open", target.Names()...)
+	choiceFlag(cmd, &diff.Platform, "platform", "", "the platform's `name`, where the files leave it open", registry.Names()...)
 	flags.StringVar(&diff.Target, "target", "", "the `name` of the live file's device, where the intent is for several")
 	flags.StringToStringVar(&diff.Labels, "label", nil, "a label of that device as `name=value`, for rules that select by label")
 	flags.Var((*release)(&diff.Release), "release", "the provider `version` that wrote the state, in place of the inferred one")

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/check"
-	"github.com/netdrift/netdrift/internal/explain"
-	"github.com/netdrift/netdrift/internal/report"
+	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/cli/explain"
+	"github.com/netdrift/netdrift/internal/cli/report"
 )
 
 func newExplainCommand() *cobra.Command {

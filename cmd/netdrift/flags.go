@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/check"
+	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/report"
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdrift/netdrift/intent"
-	"github.com/netdrift/netdrift/internal/report"
-	"github.com/netdrift/netdrift/internal/starter"
+	"github.com/netdrift/netdrift/internal/cli/report"
+	"github.com/netdrift/netdrift/internal/cli/starter"
 )
 
 const nextSteps = `Wrote %s, with %s and %s. Next:

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/report"
+	"github.com/netdrift/netdrift/internal/cli/report"
 )
 
 // These end a command whose report is the whole message.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/monitor"
+	"github.com/netdrift/netdrift/internal/daemon"
 )
 
 func newRunCommand() *cobra.Command {
@@ -19,7 +19,7 @@ resolves. It never writes to a device. SIGHUP reloads the config, as does a chan
 	}
 	path, logs := configFlag(cmd), logFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return monitor.Run(cmd.Context(), monitor.Options{ConfigPath: *path, Version: buildVersion(), Log: logs.logger(cmd)})
+		return daemon.Run(cmd.Context(), daemon.Options{ConfigPath: *path, Version: buildVersion(), Log: logs.logger(cmd)})
 	}
 	return cmd
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/report"
-	"github.com/netdrift/netdrift/internal/selector"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/check"
+	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/report"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

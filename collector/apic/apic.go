@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/collector"
-	wire "github.com/netdrift/netdrift/internal/wire/apic"
+	apicclient "github.com/netdrift/netdrift/internal/client/apic"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -50,25 +50,25 @@ func New(options Options, decoder Decoder) (collector.Source, error) {
 	if options.Credentials == nil {
 		return nil, errors.New("no APIC credentials are given")
 	}
-	client, err := wire.New(wire.Config{
+	client, err := apicclient.New(apicclient.Config{
 		URLs: options.URLs, TLS: options.TLS, Backoff: options.Backoff,
-		Credentials: func() (wire.Credentials, error) {
+		Credentials: func() (apicclient.Credentials, error) {
 			credentials, err := options.Credentials()
-			return wire.Credentials(credentials), err
+			return apicclient.Credentials(credentials), err
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &source{client: client, decoder: decoder, seed: maphash.MakeSeed(), tooBig: map[wire.Query]time.Time{}}, nil
+	return &source{client: client, decoder: decoder, seed: maphash.MakeSeed(), tooBig: map[apicclient.Query]time.Time{}}, nil
 }
 
 type source struct {
-	client  *wire.Client
+	client  *apicclient.Client
 	decoder Decoder
 
 	// These belong to Read.
-	tooBig   map[wire.Query]time.Time // when each was last refused
+	tooBig   map[apicclient.Query]time.Time // when each was last refused
 	seed     maphash.Seed
 	lastHash uint64
 	lastTree model.Node
@@ -92,7 +92,7 @@ func (s *source) Read(ctx context.Context, roots []string) (model.Node, error) {
 }
 
 // decode joins objects into one answer. One that has not changed is not decoded again.
-func (s *source) decode(objects []wire.Object) (model.Node, error) {
+func (s *source) decode(objects []apicclient.Object) (model.Node, error) {
 	var hash maphash.Hash
 	hash.SetSeed(s.seed)
 	size := 0
@@ -125,7 +125,7 @@ func (s *source) Close() error {
 	return nil
 }
 
-func queryOf(root string) wire.Query {
+func queryOf(root string) apicclient.Query {
 	dn, all := strings.CutSuffix(root, "?rsp-prop-include=all")
-	return wire.Query{DN: dn, ConfigOnly: !all}
+	return apicclient.Query{DN: dn, ConfigOnly: !all}
 }

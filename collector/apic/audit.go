@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	wire "github.com/netdrift/netdrift/internal/wire/apic"
+	apicclient "github.com/netdrift/netdrift/internal/client/apic"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -19,7 +19,7 @@ const (
 // Authors implements collector.Auditor with one query of the audit log. The keys along a path are the parts of a DN.
 // A record's free text can quote a secret, so nothing but its user is passed on.
 func (s *source) Authors(ctx context.Context, since time.Time, paths []model.Path) ([]string, error) {
-	answer, err := s.client.Get(ctx, wire.Query{
+	answer, err := s.client.Get(ctx, apicclient.Query{
 		Class:    "aaaModLR",
 		Filter:   fmt.Sprintf("gt(aaaModLR.created,%q)", since.Add(-clockSkew).UTC().Format(auditTime)),
 		OrderBy:  "aaaModLR.created|desc",

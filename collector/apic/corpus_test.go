@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	apicclient "github.com/netdrift/netdrift/internal/client/apic"
 	sim "github.com/netdrift/netdrift/internal/sim/apic"
-	wire "github.com/netdrift/netdrift/internal/wire/apic"
+	"github.com/netdrift/netdrift/internal/test/corpus"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -19,9 +19,11 @@ import (
 func TestCorpusThroughTheSimulator(t *testing.T) {
 	runs := slices.DeleteFunc(corpus.Runs(t, "aci"), func(run corpus.Run) bool { return len(run.Findings) == 0 })
 	r := newRig(t, sim.Options{}, 0, 0)
-	writer, err := wire.NewWriter(wire.Config{
+	writer, err := apicclient.NewWriter(apicclient.Config{
 		URLs: r.URLs(), TLS: r.ClientTLS(),
-		Credentials: func() (wire.Credentials, error) { return wire.Credentials{Username: username, Password: password}, nil },
+		Credentials: func() (apicclient.Credentials, error) {
+			return apicclient.Credentials{Username: username, Password: password}, nil
+		},
 	})
 	if err != nil {
 		t.Fatal(err)

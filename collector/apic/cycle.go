@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	wire "github.com/netdrift/netdrift/internal/wire/apic"
+	apicclient "github.com/netdrift/netdrift/internal/client/apic"
 )
 
 // tooBigFor is how long a query that was too big is split without asking, since the refusal is costly for the APIC.
@@ -28,9 +28,9 @@ type cycle struct {
 	controller string
 }
 
-func (c *cycle) read(ctx context.Context, roots []string) ([]wire.Object, error) {
-	maps.DeleteFunc(c.tooBig, func(_ wire.Query, refused time.Time) bool { return time.Since(refused) > tooBigFor })
-	var objects []wire.Object
+func (c *cycle) read(ctx context.Context, roots []string) ([]apicclient.Object, error) {
+	maps.DeleteFunc(c.tooBig, func(_ apicclient.Query, refused time.Time) bool { return time.Since(refused) > tooBigFor })
+	var objects []apicclient.Object
 	for _, root := range roots {
 		query := queryOf(root)
 		subtree, err := c.subtree(ctx, query)
@@ -41,7 +41,7 @@ func (c *cycle) read(ctx context.Context, roots []string) ([]wire.Object, error)
 	}
 
 	// A controller that is starting, or has lost its cluster, can answer everything with nothing. Every account sees uni.
-	witness, err := c.get(ctx, wire.Query{DN: "uni", ConfigOnly: true})
+	witness, err := c.get(ctx, apicclient.Query{DN: "uni", ConfigOnly: true})
 	if err != nil {
 		return nil, fmt.Errorf("read uni: %w", err)
 	}
@@ -51,13 +51,13 @@ func (c *cycle) read(ctx context.Context, roots []string) ([]wire.Object, error)
 	return append(objects, witness.Objects...), nil
 }
 
-func (c *cycle) get(ctx context.Context, query wire.Query) (wire.Answer, error) {
+func (c *cycle) get(ctx context.Context, query apicclient.Query) (apicclient.Answer, error) {
 	if _, known := c.tooBig[query]; known {
-		return wire.Answer{}, errTooBig
+		return apicclient.Answer{}, errTooBig
 	}
 	answer, err := c.client.Get(ctx, query)
 	switch {
-	case wire.IsTooBig(err):
+	case apicclient.IsTooBig(err):
 		c.tooBig[query] = time.Now()
 		return answer, errTooBig
 	case err != nil:
@@ -70,7 +70,7 @@ func (c *cycle) get(ctx context.Context, query wire.Query) (wire.Answer, error) 
 }
 
 // subtree returns the object that top names and all below it: in one answer, or else class by class.
-func (c *cycle) subtree(ctx context.Context, top wire.Query) ([]wire.Object, error) {
+func (c *cycle) subtree(ctx context.Context, top apicclient.Query) ([]apicclient.Object, error) {
 	whole := top
 	whole.Nested = true
 	answer, err := c.get(ctx, whole)
@@ -84,7 +84,7 @@ func (c *cycle) subtree(ctx context.Context, top wire.Query) ([]wire.Object, err
 	}
 	objects := answer.Objects
 	children := top
-	children.Scope = wire.Children
+	children.Scope = apicclient.Children
 	byClass, err := c.list(ctx, children)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (c *cycle) subtree(ctx context.Context, top wire.Query) ([]wire.Object, err
 }
 
 // list returns the DNs that a flat query selects, by class.
-func (c *cycle) list(ctx context.Context, query wire.Query) (map[string][]string, error) {
+func (c *cycle) list(ctx context.Context, query apicclient.Query) (map[string][]string, error) {
 	answer, err := c.get(ctx, query)
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (c *cycle) list(ctx context.Context, query wire.Query) (map[string][]string
 }
 
 // class returns the subtrees of the children of one class, which lie at dns: by the page, or else one by one.
-func (c *cycle) class(ctx context.Context, query wire.Query, dns []string) ([]wire.Object, error) {
+func (c *cycle) class(ctx context.Context, query apicclient.Query, dns []string) ([]apicclient.Object, error) {
 	query.Nested, query.OrderBy = true, query.Class+".dn"
 	for i, size := range pageSizes {
 		if query.PageSize = size; i > 0 && size >= len(dns) {
@@ -127,9 +127,9 @@ func (c *cycle) class(ctx context.Context, query wire.Query, dns []string) ([]wi
 			return objects, err
 		}
 	}
-	var objects []wire.Object
+	var objects []apicclient.Object
 	for _, dn := range dns {
-		subtree, err := c.subtree(ctx, wire.Query{DN: dn, ConfigOnly: query.ConfigOnly})
+		subtree, err := c.subtree(ctx, apicclient.Query{DN: dn, ConfigOnly: query.ConfigOnly})
 		if err != nil {
 			return nil, err
 		}
@@ -139,8 +139,8 @@ func (c *cycle) class(ctx context.Context, query wire.Query, dns []string) ([]wi
 }
 
 // pages reads all pages of a query. A change between two can shift an object out of both, so they must add up.
-func (c *cycle) pages(ctx context.Context, query wire.Query, total int) ([]wire.Object, error) {
-	var objects []wire.Object
+func (c *cycle) pages(ctx context.Context, query apicclient.Query, total int) ([]apicclient.Object, error) {
+	var objects []apicclient.Object
 	seen := map[string]bool{}
 	for query.Page = 0; query.Page*query.PageSize < total; query.Page++ {
 		page, err := c.get(ctx, query)
@@ -165,7 +165,7 @@ func (c *cycle) pages(ctx context.Context, query wire.Query, total int) ([]wire.
 	return objects, nil
 }
 
-func identify(object wire.Object) (class, dn string, err error) {
+func identify(object apicclient.Object) (class, dn string, err error) {
 	class, properties, err := object.Head()
 	if err == nil && properties["dn"] == "" {
 		err = errors.New("the answer holds an object without a dn")

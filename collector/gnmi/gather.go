@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 // gatherer passes on a lone message at once. While more keep coming it holds them for ever longer pauses,
 // and of a leaf's values only the last, so a flood costs little more than receiving it.
 type gatherer struct {
-	push func([]wire.Change)
+	push func([]gnmiclient.Change)
 
 	mu    sync.Mutex
 	pause time.Duration // zero when the stream is quiet
@@ -31,12 +31,12 @@ type gatherer struct {
 }
 
 type heldValue struct {
-	wire.Change
+	gnmiclient.Change
 	last int // the count when it came
 }
 
 // take does not keep the bytes of changes.
-func (g *gatherer) take(changes []wire.Change) {
+func (g *gatherer) take(changes []gnmiclient.Change) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.pause == 0 {
@@ -55,19 +55,19 @@ func (g *gatherer) take(changes []wire.Change) {
 }
 
 // cannotWait reports whether a change is more than a small value, which a later one would replace outright.
-func cannotWait(change wire.Change) bool {
+func cannotWait(change gnmiclient.Change) bool {
 	content := bytes.TrimSpace(change.JSON)
 	return len(content) == 0 || content[0] == '{' || content[0] == '[' || len(change.Prefix)+len(change.Path)+len(change.JSON) > maxHeldBytes
 }
 
-func (g *gatherer) hold(change wire.Change) {
+func (g *gatherer) hold(change gnmiclient.Change) {
 	g.path = append(append(g.path[:0], change.Prefix...), change.Path...) // in protobuf, that joins their elements
 	value := g.held[string(g.path)]
 	if value == nil {
 		if g.held == nil {
 			g.held = map[string]*heldValue{}
 		}
-		value = &heldValue{Change: wire.Change{Path: bytes.Clone(g.path)}}
+		value = &heldValue{Change: gnmiclient.Change{Path: bytes.Clone(g.path)}}
 		g.held[string(g.path)] = value
 	}
 	g.count++
@@ -79,7 +79,7 @@ func (g *gatherer) flush() {
 		return
 	}
 	// One leaf's path can be encoded in several ways, so the order still counts.
-	changes := make([]wire.Change, 0, len(g.held))
+	changes := make([]gnmiclient.Change, 0, len(g.held))
 	for _, value := range slices.SortedFunc(maps.Values(g.held), func(a, b *heldValue) int { return cmp.Compare(a.last, b.last) }) {
 		changes = append(changes, value.Change)
 	}

@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/testenv"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // gathering notes each push as "path=value path=value", and reuses the bytes that it gives, as a stream does.
@@ -21,7 +21,7 @@ type gathering struct {
 func gather(t *testing.T, test func(*testing.T, *gathering)) {
 	testenv.Bubble(t, func(t *testing.T) {
 		g := &gathering{}
-		g.push = func(changes []wire.Change) {
+		g.push = func(changes []gnmiclient.Change) {
 			var texts []string
 			for _, change := range changes {
 				texts = append(texts, fmt.Sprintf("%s%s=%s", change.Prefix, change.Path, change.JSON))
@@ -37,7 +37,7 @@ func (g *gathering) send(texts ...string) {
 	for _, text := range texts {
 		data := []byte(text)
 		at := strings.Index(text, "=")
-		g.take([]wire.Change{{Prefix: data[:1], Path: data[1:at], JSON: data[at+1:], Deleted: at+1 == len(data)}})
+		g.take([]gnmiclient.Change{{Prefix: data[:1], Path: data[1:at], JSON: data[at+1:], Deleted: at+1 == len(data)}})
 		clear(data)
 	}
 }

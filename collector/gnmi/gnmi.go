@@ -19,7 +19,7 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/collector/internal/native"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -51,7 +51,7 @@ func New(options Options, decoder Decoder) collector.Source {
 	return &source{
 		address:        options.Address,
 		sampleInterval: cmp.Or(options.SampleInterval, 10*time.Second),
-		client:         wire.NewClient(wire.Options{Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage}),
+		client:         gnmiclient.NewClient(gnmiclient.Options{Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage}),
 		decoder:        decoder,
 		seed:           maphash.MakeSeed(),
 		known:          map[string]snapshot{},
@@ -61,7 +61,7 @@ func New(options Options, decoder Decoder) collector.Source {
 type source struct {
 	address        string
 	sampleInterval time.Duration
-	client         *wire.Client
+	client         *gnmiclient.Client
 	decoder        Decoder
 
 	capable  bool // Read's own: the device is known to speak JSON_IETF
@@ -104,7 +104,7 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 }
 
 func (s *source) get(ctx context.Context, root string) (tree model.Node, changed bool, err error) {
-	err = s.client.Get(ctx, root, func(reply *wire.Message) (err error) {
+	err = s.client.Get(ctx, root, func(reply *gnmiclient.Message) (err error) {
 		tree, changed, err = s.snapshot(root, reply.Changes, false)
 		return err
 	})
@@ -116,7 +116,7 @@ func (s *source) checkEncoding(ctx context.Context) error {
 		return nil
 	}
 	capabilities, err := s.client.Capabilities(ctx)
-	if errors.Is(err, wire.ErrRefused) {
+	if errors.Is(err, gnmiclient.ErrRefused) {
 		err = nil // The Get will tell.
 	} else if err == nil && !capabilities.JSONIETF {
 		err = errors.New("the device does not offer the JSON_IETF encoding")
@@ -127,8 +127,8 @@ func (s *source) checkEncoding(ctx context.Context) error {
 
 // lacks reports whether a failed Get proves that the device has no such root.
 func (s *source) lacks(ctx context.Context, root string, failure error) bool {
-	if !errors.Is(failure, wire.ErrRefused) {
-		return errors.Is(failure, wire.ErrNotFound)
+	if !errors.Is(failure, gnmiclient.ErrRefused) {
+		return errors.Is(failure, gnmiclient.ErrNotFound)
 	}
 	module, _, _ := strings.Cut(root, ":")
 	capabilities, err := s.client.Capabilities(ctx)

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/netdrift/netdrift/collector/internal/native"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -23,7 +23,7 @@ type snapshot struct {
 
 // snapshot decodes updates that together are all of a root. Nearly every read brings the bytes of the one before,
 // and then costs only their hash.
-func (s *source) snapshot(root string, updates []wire.Change, sampled bool) (tree model.Node, changed bool, err error) {
+func (s *source) snapshot(root string, updates []gnmiclient.Change, sampled bool) (tree model.Node, changed bool, err error) {
 	var hash maphash.Hash
 	hash.SetSeed(s.seed)
 	for _, update := range updates {
@@ -64,7 +64,7 @@ func (s *source) snapshot(root string, updates []wire.Change, sampled bool) (tre
 }
 
 // decode places an update by its own path, which need not be the one that was asked for.
-func (s *source) decode(empty model.Node, root string, update wire.Change) (model.Node, error) {
+func (s *source) decode(empty model.Node, root string, update gnmiclient.Change) (model.Node, error) {
 	if update.JSON == nil {
 		return model.Node{}, errors.New("the device sent a value that is not JSON_IETF")
 	}
@@ -93,9 +93,9 @@ func graft(tree, part model.Node) model.Node {
 }
 
 // locate returns the number of elements in a change's path, and the first one's name.
-func locate(change wire.Change) (depth int, top []byte) {
-	for _, path := range [...]wire.Path{change.Prefix, change.Path} {
-		_ = path.Elems(func(elem wire.Elem) error {
+func locate(change gnmiclient.Change) (depth int, top []byte) {
+	for _, path := range [...]gnmiclient.Path{change.Prefix, change.Path} {
+		_ = path.Elems(func(elem gnmiclient.Elem) error {
 			if depth++; depth == 1 {
 				top = elem.Name
 			}
@@ -106,9 +106,9 @@ func locate(change wire.Change) (depth int, top []byte) {
 }
 
 // resolve appends the steps of a change's path.
-func resolve(path model.Path, at *model.Schema, change wire.Change) (model.Path, error) {
-	for _, part := range [...]wire.Path{change.Prefix, change.Path} {
-		if err := part.Elems(func(elem wire.Elem) error {
+func resolve(path model.Path, at *model.Schema, change gnmiclient.Change) (model.Path, error) {
+	for _, part := range [...]gnmiclient.Path{change.Prefix, change.Path} {
+		if err := part.Elems(func(elem gnmiclient.Elem) error {
 			if len(path) == model.MaxDepth {
 				return fmt.Errorf("the device sent a path of more than %d elements", model.MaxDepth)
 			}
@@ -129,7 +129,7 @@ func resolve(path model.Path, at *model.Schema, change wire.Change) (model.Path,
 	return path, nil
 }
 
-func keyedStep(schema *model.Schema, elem wire.Elem) (model.Step, error) {
+func keyedStep(schema *model.Schema, elem gnmiclient.Elem) (model.Step, error) {
 	keys, given := append(make([]string, 0, 4), schema.Keys...), 0
 	for name, value := range elem.Keys {
 		at := slices.Index(schema.Keys, string(localName(name)))

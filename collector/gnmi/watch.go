@@ -13,7 +13,7 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/collector/internal/native"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -27,7 +27,7 @@ func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink)
 	roots = slices.DeleteFunc(native.Roots(roots), func(root string) bool { return !strings.HasPrefix(root, "Cisco-IOS-XE-") })
 	var err error
 	if !s.sampling {
-		err = s.subscribe(ctx, roots, wire.OnChange, sink)
+		err = s.subscribe(ctx, roots, gnmiclient.OnChange, sink)
 		s.sampling = errors.Is(err, errSilent) || refused(err)
 	}
 	if s.sampling {
@@ -42,14 +42,14 @@ func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink)
 }
 
 func refused(err error) bool {
-	return errors.Is(err, wire.ErrRefused) || errors.Is(err, wire.ErrNotFound)
+	return errors.Is(err, gnmiclient.ErrRefused) || errors.Is(err, gnmiclient.ErrNotFound)
 }
 
 func (s *source) subscribe(ctx context.Context, roots []string, period time.Duration, sink collector.Sink) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	sub := &subscription{source: s, roots: roots}
-	if period == wire.OnChange {
+	if period == gnmiclient.OnChange {
 		sub.verdict = time.AfterFunc(time.Hour, func() {
 			if !sub.spoke.Load() {
 				end(errSilent)
@@ -60,11 +60,11 @@ func (s *source) subscribe(ctx context.Context, roots []string, period time.Dura
 		s.onChange.Store(sub)
 		defer s.onChange.Store(nil)
 	}
-	gathered := gatherer{push: func(changes []wire.Change) {
+	gathered := gatherer{push: func(changes []gnmiclient.Change) {
 		sink.Push(func(tree model.Node) (model.Node, error) { return sub.edit(tree, changes) })
 	}}
 	defer gathered.close()
-	err := s.client.Subscribe(ctx, roots, period, func(message *wire.Message) error {
+	err := s.client.Subscribe(ctx, roots, period, func(message *gnmiclient.Message) error {
 		sub.synced = sub.synced || message.Synced
 		// Some releases send samples that hold only a timestamp. That is not "all deleted".
 		if len(message.Changes) > 0 {
@@ -100,7 +100,7 @@ func (s *subscription) audit(changed bool) {
 	}
 }
 
-func (s *subscription) edit(tree model.Node, changes []wire.Change) (model.Node, error) {
+func (s *subscription) edit(tree model.Node, changes []gnmiclient.Change) (model.Node, error) {
 	var replaced []string
 	for i, change := range changes {
 		var err error
@@ -120,7 +120,7 @@ func (s *subscription) edit(tree model.Node, changes []wire.Change) (model.Node,
 }
 
 // rootOf names the root that an update holds whole, or else is empty.
-func (s *subscription) rootOf(change wire.Change) string {
+func (s *subscription) rootOf(change gnmiclient.Change) string {
 	if depth, top := locate(change); depth == 1 && !change.Deleted {
 		for _, root := range s.roots {
 			if bytes.Equal(localName([]byte(root)), localName(top)) {
@@ -131,7 +131,7 @@ func (s *subscription) rootOf(change wire.Change) string {
 	return ""
 }
 
-func (s *subscription) replaceRoot(tree model.Node, root string, update []wire.Change) (model.Node, error) {
+func (s *subscription) replaceRoot(tree model.Node, root string, update []gnmiclient.Change) (model.Node, error) {
 	part, changed, err := s.source.snapshot(root, update, true)
 	switch {
 	case err != nil:
@@ -143,7 +143,7 @@ func (s *subscription) replaceRoot(tree model.Node, root string, update []wire.C
 	return graft(tree, part), err
 }
 
-func (s *subscription) editBelowRoot(tree model.Node, change wire.Change) (model.Node, error) {
+func (s *subscription) editBelowRoot(tree model.Node, change gnmiclient.Change) (model.Node, error) {
 	if change.Deleted {
 		rest := tree.Without(s.path)
 		if rest.Same(tree) {

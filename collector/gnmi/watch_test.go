@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/encoding/prototext"
 
 	"github.com/netdrift/netdrift/collector/internal/native"
+	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
-	wire "github.com/netdrift/netdrift/internal/wire/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -134,11 +134,11 @@ func TestReadPlacesUpdatesByTheirOwnPaths(t *testing.T) {
 func TestASampleDoesNotUndoANewerRead(t *testing.T) {
 	device, options := start(t, sim.Quirks{})
 	s, _ := open(t, options, platform).(*source)
-	sample := func() []wire.Change {
-		var changes []wire.Change
-		must(t, s.client.Get(t.Context(), native.Root, func(reply *wire.Message) error {
+	sample := func() []gnmiclient.Change {
+		var changes []gnmiclient.Change
+		must(t, s.client.Get(t.Context(), native.Root, func(reply *gnmiclient.Message) error {
 			update := reply.Changes[0]
-			changes = []wire.Change{{Prefix: slices.Clone(update.Prefix), Path: slices.Clone(update.Path), JSON: slices.Clone(update.JSON)}}
+			changes = []gnmiclient.Change{{Prefix: slices.Clone(update.Prefix), Path: slices.Clone(update.Path), JSON: slices.Clone(update.JSON)}}
 			return nil
 		}))
 		return changes

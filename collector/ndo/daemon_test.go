@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/monitor"
+	ndoclient "github.com/netdrift/netdrift/internal/client/ndo"
+	"github.com/netdrift/netdrift/internal/daemon"
 	sim "github.com/netdrift/netdrift/internal/sim/ndo"
-	"github.com/netdrift/netdrift/internal/testenv"
-	wire "github.com/netdrift/netdrift/internal/wire/ndo"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -40,7 +40,7 @@ func TestTheDaemonOpensAndResolvesAFinding(t *testing.T) {
 	must(os.WriteFile(filepath.Join(folder, "terraform.tfstate"), []byte(state), 0o600))
 	text := strings.ReplaceAll(fmt.Sprintf(config, server.URL, server.Fingerprint()), "\t", " ")
 	must(os.WriteFile(filepath.Join(folder, "netdrift.yaml"), []byte(text), 0o600))
-	daemon, err := monitor.Start(monitor.Options{ConfigPath: filepath.Join(folder, "netdrift.yaml")})
+	daemon, err := daemon.Start(daemon.Options{ConfigPath: filepath.Join(folder, "netdrift.yaml")})
 	must(err)
 	defer daemon.Close()
 	becomes := func(state string, findings int) {
@@ -64,7 +64,7 @@ func TestTheDaemonOpensAndResolvesAFinding(t *testing.T) {
 		}
 	}
 
-	writer, err := wire.NewWriter(wire.Options{
+	writer, err := ndoclient.NewWriter(ndoclient.Options{
 		URL: server.URL, TLS: server.ClientTLS(), Username: "u", Password: func() (string, error) { return "p", nil },
 	})
 	must(err)

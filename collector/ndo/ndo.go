@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/collector"
-	wire "github.com/netdrift/netdrift/internal/wire/ndo"
+	ndoclient "github.com/netdrift/netdrift/internal/client/ndo"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -48,7 +48,7 @@ type Decoder interface {
 
 // New returns a source for one orchestrator. It does not connect.
 func New(options Options, decoder Decoder) (collector.Source, error) {
-	client, err := wire.New(wire.Options(options))
+	client, err := ndoclient.New(ndoclient.Options(options))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func New(options Options, decoder Decoder) (collector.Source, error) {
 }
 
 type source struct {
-	client     *wire.Client
+	client     *ndoclient.Client
 	decoder    Decoder
 	standalone bool
 	seed       maphash.Seed
@@ -144,6 +144,6 @@ func (s *source) counters(ctx context.Context, roots []string) (counters, error)
 
 // notOffered reports that NDO refused a path for good, as it does one that it lacks or that the account may not see.
 func notOffered(err error) bool {
-	refusal, ok := errors.AsType[*wire.Error](err)
+	refusal, ok := errors.AsType[*ndoclient.Error](err)
 	return ok && refusal.Final()
 }

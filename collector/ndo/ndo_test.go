@@ -17,10 +17,10 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
 	platform "github.com/netdrift/netdrift/internal/platform/ndo"
 	sim "github.com/netdrift/netdrift/internal/sim/ndo"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/corpus"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 

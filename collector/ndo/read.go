@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	wire "github.com/netdrift/netdrift/internal/wire/ndo"
+	ndoclient "github.com/netdrift/netdrift/internal/client/ndo"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -149,9 +149,9 @@ func (c *cycle) get(ctx context.Context, path, basis string) (document, error) {
 	body, err := c.client.Get(ctx, path)
 	switch {
 	case err == nil:
-	case errors.Is(err, wire.ErrGone) && listed:
+	case errors.Is(err, ndoclient.ErrGone) && listed:
 		return d, fmt.Errorf("NDO lists %s, yet says that it does not exist", path)
-	case errors.Is(err, wire.ErrGone) && path != versionPath,
+	case errors.Is(err, ndoclient.ErrGone) && path != versionPath,
 		notOffered(err) && (path == dashboardSites || path == standaloneSites || isStates && !d.tree.Exists()):
 		return document{readAt: now, basis: basis}, nil
 	default:

@@ -16,7 +16,7 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/collector/internal/native"
-	wire "github.com/netdrift/netdrift/internal/wire/netconf"
+	netconfclient "github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -49,16 +49,16 @@ type Decoder interface {
 
 // New returns a source for one device. Its roots have the form "module:name".
 func New(options Options, decoder Decoder) collector.Source {
-	return &source{options: wire.Options(options), decoder: decoder, dialing: semaphore.NewWeighted(1), seed: maphash.MakeSeed()}
+	return &source{options: netconfclient.Options(options), decoder: decoder, dialing: semaphore.NewWeighted(1), seed: maphash.MakeSeed()}
 }
 
 type source struct {
-	options wire.Options
+	options netconfclient.Options
 	decoder Decoder
 
 	// Reads and notifications share one session where the device allows it.
 	dialing *semaphore.Weighted
-	shared  *wire.Client
+	shared  *netconfclient.Client
 
 	seed   maphash.Seed
 	digest uint64
@@ -115,13 +115,13 @@ func (s *source) watch(ctx context.Context, sink collector.Sink) error {
 	// Only the end of its session ends a subscription.
 	defer client.Close()
 	// The first trigger is for what changed while nobody listened.
-	for change := (wire.Change{}); err == nil; change, err = client.NextChange(ctx) {
+	for change := (netconfclient.Change{}); err == nil; change, err = client.NextChange(ctx) {
 		sink.Trigger(change.User)
 	}
 	return err
 }
 
-func (s *source) subscribe(ctx context.Context) (*wire.Client, error) {
+func (s *source) subscribe(ctx context.Context) (*netconfclient.Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, subscribeTimeout)
 	defer cancel()
 	client, err := s.session(ctx)
@@ -130,7 +130,7 @@ func (s *source) subscribe(ctx context.Context) (*wire.Client, error) {
 	}
 	own := !client.Supports("interleave")
 	if own {
-		if client, err = wire.Dial(ctx, s.options); err != nil {
+		if client, err = netconfclient.Dial(ctx, s.options); err != nil {
 			return nil, err
 		}
 	}
@@ -140,20 +140,20 @@ func (s *source) subscribe(ctx context.Context) (*wire.Client, error) {
 	if own {
 		_ = client.Close()
 	}
-	if !errors.Is(err, wire.ErrBusy) && (errors.Is(err, wire.ErrRefused) || errors.Is(err, wire.ErrDenied)) {
+	if !errors.Is(err, netconfclient.ErrBusy) && (errors.Is(err, netconfclient.ErrRefused) || errors.Is(err, netconfclient.ErrDenied)) {
 		err = fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 	}
 	return nil, err
 }
 
-func (s *source) session(ctx context.Context) (*wire.Client, error) {
+func (s *source) session(ctx context.Context) (*netconfclient.Client, error) {
 	if err := s.dialing.Acquire(ctx, 1); err != nil {
 		return nil, fmt.Errorf("still connecting: %w", err)
 	}
 	defer s.dialing.Release(1)
 	var err error
 	if s.shared == nil || s.shared.Err() != nil {
-		s.shared, err = wire.Dial(ctx, s.options)
+		s.shared, err = netconfclient.Dial(ctx, s.options)
 	}
 	return s.shared, err
 }

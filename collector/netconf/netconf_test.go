@@ -20,7 +20,7 @@ import (
 	"github.com/netdrift/netdrift/collector/gnmi"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 

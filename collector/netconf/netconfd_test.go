@@ -26,9 +26,9 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
-	"github.com/netdrift/netdrift/internal/testenv"
-	wire "github.com/netdrift/netdrift/internal/wire/netconf"
+	netconfclient "github.com/netdrift/netdrift/internal/client/netconf"
+	"github.com/netdrift/netdrift/internal/test/corpus"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -84,7 +84,7 @@ func startNetconfd(t *testing.T, datastore string, trees ...model.Node) Options 
 		if _, err := os.Stat(socket); err != nil {
 			return false
 		}
-		client, err := wire.Dial(t.Context(), wire.Options(options))
+		client, err := netconfclient.Dial(t.Context(), netconfclient.Options(options))
 		if err == nil {
 			_ = client.Close()
 		}
@@ -176,7 +176,9 @@ func patiently(t *testing.T, call func(context.Context) error) (err error) {
 }
 
 func write(t *testing.T, options Options, bodies ...string) error {
-	return patiently(t, func(ctx context.Context) error { return wire.NewWriter(wire.Options(options)).Apply(ctx, bodies...) })
+	return patiently(t, func(ctx context.Context) error {
+		return netconfclient.NewWriter(netconfclient.Options(options)).Apply(ctx, bodies...)
+	})
 }
 
 func read(t *testing.T, source collector.Source, roots []string) (tree model.Node, err error) {
@@ -192,7 +194,7 @@ func asXML(tree model.Node) string { return string(platform.EncodeXML(tree)) }
 // removal is the edit that removes every root of a tree.
 func removal(tree model.Node) (body string) {
 	for root := range tree.Children() {
-		body += fmt.Sprintf(`<%s xmlns=%q xmlns:nc=%q nc:operation="remove"/>`, localName(root.Schema), platform.Namespace(root.Schema.Module), wire.BaseNamespace)
+		body += fmt.Sprintf(`<%s xmlns=%q xmlns:nc=%q nc:operation="remove"/>`, localName(root.Schema), platform.Namespace(root.Schema.Module), netconfclient.BaseNamespace)
 	}
 	return body
 }
@@ -223,7 +225,7 @@ func TestNetconfd(t *testing.T) {
 			testenv.Eventually(t, "the tree is read", func() bool { return c.Latest().Tree.Digest() == tree.Digest() })
 
 			edits := 0
-			if err := write(t, options, asXML(decode(t, `"ip": {"domain": {"name": "not-in-the-model"}}`))); !errors.Is(err, wire.ErrRefused) {
+			if err := write(t, options, asXML(decode(t, `"ip": {"domain": {"name": "not-in-the-model"}}`))); !errors.Is(err, netconfclient.ErrRefused) {
 				t.Errorf("an edit outside the model gave %v", err)
 			}
 			username, _, _ := options.Credentials()

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/platform"
-	"github.com/netdrift/netdrift/internal/shell"
+	"github.com/netdrift/netdrift/internal/text/shell"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/intent"
-	"github.com/netdrift/netdrift/internal/jsondoc"
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

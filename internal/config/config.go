@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/selector"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	netdriftv1 "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 )
 
 // Intent is one place where states, plans or intent files are kept.

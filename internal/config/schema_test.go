@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite schemas/config.schema.json")
@@ -37,7 +37,7 @@ type schemaWriter struct {
 func newSchemaWriter(t *testing.T) *schemaWriter {
 	w := &schemaWriter{t: t, comments: map[string]string{}, definitions: object{}}
 	sources, _ := filepath.Glob("*.go")
-	for _, source := range append(sources, "../selector/selector.go") {
+	for _, source := range append(sources, "../text/selector/selector.go") {
 		file, err := parser.ParseFile(token.NewFileSet(), source, nil, parser.ParseComments)
 		if err != nil {
 			t.Fatal(err)

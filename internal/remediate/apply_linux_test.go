@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/netdrift/netdrift/internal/sim/iosxe"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // lockState locks the state as an apply does. Only Linux has a lock that its own process can see.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/selector"
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 	"github.com/netdrift/netdrift/internal/web"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

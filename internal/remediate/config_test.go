@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

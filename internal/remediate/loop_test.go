@@ -10,18 +10,18 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/netdrift/netdrift/internal/monitor"
+	"github.com/netdrift/netdrift/internal/daemon"
 	"github.com/netdrift/netdrift/internal/sim/apic"
 	"github.com/netdrift/netdrift/internal/sim/iosxe"
 	"github.com/netdrift/netdrift/internal/sim/ndo"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 // loop is a rig around the real daemon, which watches one target against the state terraform.tfstate.
 type loop struct {
 	*rig
-	daemon *monitor.Daemon
+	daemon *daemon.Daemon
 }
 
 // startLoop returns once the target is in sync. reach is the target's part of both configs.
@@ -37,7 +37,7 @@ interval: 200ms
 confirm: 0s
 intents: [{name: core, source: terraform.tfstate, target: r1}]`))
 	var err error
-	l.daemon, err = monitor.Start(monitor.Options{ConfigPath: filepath.Join(l.dir, "netdrift.yaml"), Log: slog.New(slog.DiscardHandler)})
+	l.daemon, err = daemon.Start(daemon.Options{ConfigPath: filepath.Join(l.dir, "netdrift.yaml"), Log: slog.New(slog.DiscardHandler)})
 	l.must(err)
 	t.Cleanup(func() { l.daemon.Close() })
 	l.base = targets + fmt.Sprintf("daemon: {url: \"http://%s\", token_file: data/token}\nnats: {url: %q}\n", l.daemon.Addr(), l.daemon.NATSURL())

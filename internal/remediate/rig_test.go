@@ -24,7 +24,7 @@ import (
 	"github.com/netdrift/netdrift/internal/sim/iosxe"
 	"github.com/netdrift/netdrift/internal/store"
 	"github.com/netdrift/netdrift/internal/store/storetest"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/internal/web/webtest"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/netdrift/netdrift/internal/client/apic"
+	"github.com/netdrift/netdrift/internal/client/gnmi"
+	"github.com/netdrift/netdrift/internal/client/ndo"
+	"github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/target"
-	"github.com/netdrift/netdrift/internal/wire/apic"
-	"github.com/netdrift/netdrift/internal/wire/gnmi"
-	"github.com/netdrift/netdrift/internal/wire/ndo"
-	"github.com/netdrift/netdrift/internal/wire/netconf"
+	"github.com/netdrift/netdrift/internal/registry"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -55,11 +55,11 @@ func (r repair) apply(ctx context.Context) error {
 }
 
 func writeNETCONF(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	return netconf.NewWriter(target.NETCONFOptions(t)).Apply(ctx, edit.GetBody())
+	return netconf.NewWriter(registry.NETCONFOptions(t)).Apply(ctx, edit.GetBody())
 }
 
 func writeGNMI(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := target.GNMIOptions(t)
+	options, err := registry.GNMIOptions(t)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func writeGNMI(ctx context.Context, t config.Target, edit *pb.Edit) error {
 }
 
 func writeAPIC(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := target.APICOptions(t)
+	options, err := registry.APICOptions(t)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func writeAPIC(ctx context.Context, t config.Target, edit *pb.Edit) error {
 }
 
 func writeNDO(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := target.NDOOptions(t)
+	options, err := registry.NDOOptions(t)
 	if err != nil {
 		return err
 	}

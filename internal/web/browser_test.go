@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // browser drives one tab of headless Chromium over the DevTools pipe, on which each message is JSON and a zero byte.

@@ -10,9 +10,9 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/netdrift/netdrift/internal/report"
-	"github.com/netdrift/netdrift/internal/selector"
-	"github.com/netdrift/netdrift/internal/shell"
+	"github.com/netdrift/netdrift/internal/cli/report"
+	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/text/shell"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/selector"
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 

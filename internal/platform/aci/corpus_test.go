@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
-	"github.com/netdrift/netdrift/internal/jsondoc"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/corpus"
+	"github.com/netdrift/netdrift/internal/test/testenv"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

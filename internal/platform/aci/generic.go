@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

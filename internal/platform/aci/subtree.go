@@ -11,8 +11,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/compare"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/compare"
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
+	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/model"
 )
 

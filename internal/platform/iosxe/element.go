@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

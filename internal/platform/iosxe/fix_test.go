@@ -7,8 +7,8 @@ import (
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

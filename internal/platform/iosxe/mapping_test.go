@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/compare"
-	"github.com/netdrift/netdrift/internal/jsondoc"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/suggest"
+	"github.com/netdrift/netdrift/internal/text/suggest"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
 	"github.com/netdrift/netdrift/internal/platform/ndo"
+	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/model"
 )
 

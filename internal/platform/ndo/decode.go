@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 

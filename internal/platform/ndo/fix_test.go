@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/corpus"
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	wire "github.com/netdrift/netdrift/internal/client/ndo"
 	sim "github.com/netdrift/netdrift/internal/sim/ndo"
-	wire "github.com/netdrift/netdrift/internal/wire/ndo"
+	"github.com/netdrift/netdrift/internal/test/corpus"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

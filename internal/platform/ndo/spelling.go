@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/jsondoc"
 )
 
 // memberType says how a member is written in JSON, and which of its spellings are one value.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/corpus"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
+	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

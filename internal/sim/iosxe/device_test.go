@@ -10,10 +10,10 @@ import (
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/collector/gnmi"
 	"github.com/netdrift/netdrift/collector/netconf"
+	gnmiwire "github.com/netdrift/netdrift/internal/client/gnmi"
+	netconfwire "github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
-	gnmiwire "github.com/netdrift/netdrift/internal/wire/gnmi"
-	netconfwire "github.com/netdrift/netdrift/internal/wire/netconf"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )

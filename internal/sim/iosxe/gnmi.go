@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"github.com/netdrift/netdrift/internal/wire/gnmi"
+	"github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netdrift/netdrift/internal/wire/netconf"
+	"github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/wire/netconf"
+	"github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/model"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	wire "github.com/netdrift/netdrift/internal/wire/ndo"
+	wire "github.com/netdrift/netdrift/internal/client/ndo"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/store"
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 // Broker returns a broker that has its stream, and runs until the test ends.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdrift/netdrift/internal/testenv"
+	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
 func TestCommittedFilesAreCurrent(t *testing.T) {

@@ -1,0 +1,214 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/registry"
+	"github.com/netdrift/netdrift/internal/text/suggest"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// unnamed stands for the target of resources that name none.
+const unnamed = "default"
+
+// Diff compares files, taken as they are. One of the paths may be "-".
+type Diff struct {
+	Intents []string // states, plans, intent files, or a device's own configuration
+	Live    string
+	Stdin   io.Reader
+
+	Platform   string // inferred if empty
+	Target     string // inferred if empty
+	Labels     map[string]string
+	Release    string
+	Passphrase string
+	Strict     bool
+}
+
+// wanted is one intent file: a document, or else the text of a device's configuration.
+type wanted struct {
+	name     string
+	document *intent.Document
+	config   []byte
+}
+
+// Run returns the findings, or an error if the files do not allow a comparison.
+func (d Diff) Run() (*pb.Report, error) {
+	if paths := append([]string{d.Live}, d.Intents...); slices.Contains(paths[slices.Index(paths, "-")+1:], "-") {
+		return nil, errors.New("only one file can come from standard input")
+	}
+	wants, err := d.readIntents()
+	if err != nil {
+		return nil, err
+	}
+	platforms := registry.NewPlatforms(model.NewMaskKey())
+	p, tree, err := d.readLive(platforms, wants)
+	if err != nil {
+		return nil, err
+	}
+	named := namedTargets(wants, p.Provider())
+	if d.Target == "" && len(named) > 1 {
+		return nil, fmt.Errorf("the intent is for %d targets, so say with --target which one %s is; %s", len(named), d.Live, suggest.Instead("", named))
+	}
+	t, err := platforms.Assessed(config.Target{
+		Name:     cmp.Or(append([]string{d.Target}, append(named, unnamed)...)...),
+		Settings: config.Settings{Platform: p.Name(), Labels: d.Labels, Strict: config.Strict{All: d.Strict}},
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	shares, intents, err := d.divide(wants, t)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(shares) == 0 && len(named) > 0:
+		return nil, fmt.Errorf("the intent has no resource for the target %q; %s", t.Name, suggest.Instead(t.Name, named))
+	case len(shares) == 0:
+		return nil, nothingWanted(wants, p)
+	}
+	findings, status := assess.Assess(t, shares, tree)
+	conclude(status, len(findings), "")
+	return &pb.Report{Findings: findings, Targets: []*pb.Target{status}, Intents: intents}, nil
+}
+
+func (d Diff) readIntents() (wants []wanted, err error) {
+	for _, path := range d.Intents {
+		f, err := open(path, d.Stdin)
+		if err != nil {
+			return nil, err
+		}
+		w := wanted{name: f.name}
+		if w.document, err = f.document(d.Passphrase); errors.Is(err, intent.ErrNotIntent) {
+			w.config, err = f.text()
+		}
+		f.close()
+		if err != nil {
+			return nil, err
+		}
+		wants = append(wants, w)
+	}
+	return wants, nil
+}
+
+// readLive decodes the live file as the first platform that takes it, of those that the intent leaves open.
+func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.Platform, model.Node, error) {
+	f, err := open(d.Live, d.Stdin)
+	if err != nil {
+		return nil, model.Node{}, err
+	}
+	defer f.close()
+	text, err := f.text()
+	if err != nil {
+		return nil, model.Node{}, err
+	}
+
+	var refusals []string
+	candidates := d.candidates(wants)
+	for _, name := range candidates {
+		p, err := platforms.Named(name)
+		if err != nil {
+			return nil, model.Node{}, err
+		}
+		tree, err := p.Decode(text)
+		if err == nil {
+			return p, tree, nil
+		}
+		refusals = append(refusals, fmt.Sprintf("as %s: %v", name, err))
+	}
+	if _, err := intent.Parse(bytes.NewReader(text), intent.Options{Providers: registry.Providers()}); err == nil {
+		return nil, model.Node{}, fmt.Errorf("%s is a state, a plan or an intent file; pass it as --intent, and the device's configuration as --live", f.name)
+	}
+	if len(refusals) == 1 {
+		return nil, model.Node{}, fmt.Errorf("cannot read %s %s", f.name, refusals[0])
+	}
+	return nil, model.Node{}, fmt.Errorf("cannot read %s\n  %s", f.name, strings.Join(refusals, "\n  "))
+}
+
+func (d Diff) candidates(wants []wanted) (names []string) {
+	if d.Platform != "" {
+		return []string{d.Platform}
+	}
+	for i, provider := range registry.Providers() {
+		if len(namedTargets(wants, provider)) > 0 {
+			names = append(names, registry.Names()[i])
+		}
+	}
+	if len(names) == 0 {
+		return registry.Names()
+	}
+	return names
+}
+
+// namedTargets returns the targets that a provider's resources ask for.
+func namedTargets(wants []wanted, provider string) []string {
+	names := map[string]bool{}
+	for _, w := range wants {
+		if w.document == nil {
+			continue
+		}
+		for _, resources := range [][]model.Resource{w.document.Resources, w.document.Before} {
+			for _, resource := range resources {
+				if resource.Provider == provider && resource.Device != intent.UnknownDevice {
+					names[assess.Route{Default: unnamed}.TargetOf(resource)] = true
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (d Diff) divide(wants []wanted, t assess.Target) (shares []*assess.Share, intents []*pb.Intent, err error) {
+	for _, w := range wants {
+		if w.document == nil {
+			tree, err := t.Platform.Decode(w.config)
+			if err != nil {
+				return nil, nil, notIntent(w.name, t.Platform.Name(), err)
+			}
+			if tree.HasChildren() {
+				shares = append(shares, &assess.Share{Intent: w.name, Config: tree})
+			}
+			intents = append(intents, &pb.Intent{Name: w.name, Up: true})
+			continue
+		}
+		divided, status, err := assess.Divide(w.document, assess.Route{Intent: w.name, Default: t.Name, Release: d.Release}, []assess.Target{t})
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", w.name, err)
+		}
+		if share := divided[t.Name]; share != nil {
+			shares = append(shares, share)
+		}
+		intents = append(intents, status)
+	}
+	return shares, intents, nil
+}
+
+func notIntent(name, platform string, asConfig error) error {
+	if strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tf.json") {
+		return fmt.Errorf("%s is Terraform code; pass its state, or its plan as terraform show -json prints it", name)
+	}
+	return fmt.Errorf("%s: %w\n  and as a saved configuration of %s: %w", name, intent.ErrNotIntent, platform, asConfig)
+}
+
+func nothingWanted(wants []wanted, p platform.Platform) error {
+	names, advice := make([]string, len(wants)), ""
+	for i, w := range wants {
+		names[i] = w.name
+		if w.document != nil && len(w.document.Rules) > 0 {
+			advice = "; its rules select other targets, so set --target or --label"
+		}
+	}
+	return fmt.Errorf("%s neither wants nor withdraws any resource of the platform %s%s", strings.Join(names, ", "), p.Name(), advice)
+}

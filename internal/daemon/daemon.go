@@ -1,0 +1,246 @@
+// Package daemon follows the intents, watches each target, and serves what it finds.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/daemon/cluster"
+	"github.com/netdrift/netdrift/internal/registry"
+	"github.com/netdrift/netdrift/internal/store"
+	"github.com/netdrift/netdrift/internal/web"
+	"github.com/netdrift/netdrift/model"
+)
+
+// Options say what a Daemon runs.
+type Options struct {
+	// ConfigPath is the config file, which is read at the start and at each reload.
+	ConfigPath string
+	Version    string
+	// Log may be nil.
+	Log *slog.Logger
+}
+
+// Daemon is a running netdrift.
+type Daemon struct {
+	options Options
+	log     *slog.Logger
+	first   *config.Config // the settings that only a restart changes
+
+	dir      *store.Dir
+	bucket   *store.Bucket
+	broker   *store.Broker
+	book     *alerts.Book
+	library  *library
+	fleet    *fleet
+	listener net.Listener
+	failed   chan error
+	cleanups []func()
+
+	reloading    sync.Mutex // also guards fleet.platforms
+	seenFiles    string
+	reloadFailed atomic.Bool
+	reloadedAt   atomic.Int64
+}
+
+// Start returns once the daemon listens. It waits for no device, and for no external broker.
+func Start(options Options) (_ *Daemon, err error) {
+	d := &Daemon{options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), failed: make(chan error, 1)}
+	defer func() {
+		if err != nil {
+			d.Close()
+		}
+	}()
+	if d.first, err = d.loadConfig(); err != nil {
+		return nil, err
+	}
+	d.fleet = newFleet(d.first, options.Version, d.log)
+	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitLedgers, d.serve} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	d.log.Info("netdrift is running", "version", options.Version, "listen", d.Addr(), "nats", cmp.Or(d.NATSURL(), d.first.NATS.URL),
+		"targets", len(d.first.Targets), "intents", len(d.first.Intents))
+	return d, nil
+}
+
+// Addr returns the address of the metrics, the API and the page.
+func (d *Daemon) Addr() string { return d.listener.Addr().String() }
+
+// NATSURL returns where subscribers reach the embedded broker, or "" if the broker is external.
+func (d *Daemon) NATSURL() string { return d.broker.URL() }
+
+// Close stops the parts in the reverse of the order in which they started.
+func (d *Daemon) Close() {
+	for _, cleanup := range slices.Backward(d.cleanups) {
+		cleanup()
+	}
+	d.cleanups = nil
+}
+
+// background runs a loop until its turn comes in Close.
+func (d *Daemon) background(loop func(context.Context)) {
+	ctx, stop := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { loop(ctx) })
+	d.cleanups = append(d.cleanups, func() { stop(); running.Wait() })
+}
+
+func (d *Daemon) fail(err error) {
+	select {
+	case d.failed <- err:
+	default:
+	}
+}
+
+func (d *Daemon) listen() (err error) {
+	if d.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", d.first.Listen); err != nil {
+		return fmt.Errorf("listen: %w", err)
+	}
+	d.cleanups = append(d.cleanups, func() { _ = d.listener.Close() }) // serving closes it too
+	return nil
+}
+
+func (d *Daemon) openStores() (err error) {
+	c := d.first
+	if d.dir, err = store.OpenDir(string(c.StateDir)); err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, func() { _ = d.dir.Close() }) // the lock ends with the process anyway
+	if _, err := d.Token(); err != nil {                          // which makes it, the first time
+		return err
+	}
+	if d.broker, err = store.OpenBroker(c.NATS, d.dir, d.Token, d.log); err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, d.broker.Close)
+	if c.Cluster.Name == "" {
+		d.bucket, err = store.OpenPrivate(d.dir, d.log)
+	} else {
+		d.bucket, err = store.OpenShared(c.NATS, c.Cluster.Name, d.log)
+	}
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, d.bucket.Close)
+	return nil
+}
+
+func (d *Daemon) startWatching() error {
+	d.book = alerts.NewBook(d.bucket, d.broker, d.log)
+	d.library = newLibrary(d.fleet.wake, d.fleet.knownElsewhere)
+	d.fleet.book, d.fleet.library = d.book, d.library
+	d.fleet.beat.Store(time.Now().Unix())
+	d.cleanups = append(d.cleanups, d.library.close)
+	d.background(d.book.Run)
+
+	if d.first.Cluster.Name != "" {
+		if err := d.joinCluster(); err != nil {
+			return err
+		}
+	} else if key, err := d.dir.MaskKey(); err != nil {
+		return err
+	} else {
+		d.fleet.platforms = registry.NewPlatforms(key)
+	}
+	if err := d.apply(d.first); err != nil {
+		return err
+	}
+	d.background(func(ctx context.Context) {
+		for err := d.recall(ctx); err != nil; err = d.recall(ctx) {
+			if d.fleet.beat.Store(time.Now().Unix()); !sleep(ctx, restartAfter) {
+				return
+			}
+		}
+		d.fleet.run(ctx)
+	})
+	d.background(d.watchConfig)
+	return nil
+}
+
+func (d *Daemon) joinCluster() error {
+	c := d.first
+	leases, err := store.OpenLeases(c.NATS, c.Cluster.Name, c.Cluster.Lease, d.log)
+	if err != nil {
+		return err
+	}
+	d.cleanups = append(d.cleanups, leases.Close)
+	member := cluster.Join(leases, c.Cluster.Name, c.Cluster.Lease, func() { signal(d.fleet.changed) }, d.log)
+	d.fleet.member = member
+	d.background(member.Run)
+	d.background(d.book.Follow)
+	d.background(func(ctx context.Context) {
+		if err := member.Answer(ctx, d.answer); ctx.Err() == nil {
+			d.fail(err)
+		}
+	})
+	return nil
+}
+
+// recall reads from the store what must be known before any target is judged.
+func (d *Daemon) recall(ctx context.Context) error {
+	if err := d.book.Load(ctx); err != nil || d.fleet.member == nil {
+		return err
+	}
+	key, err := d.sharedMaskKey(ctx)
+	if err != nil {
+		return err
+	}
+	if err := d.dir.SetMaskKey(key); err != nil {
+		d.log.Warn("commands beside this instance will mask secrets with a key of their own", "err", err)
+	}
+	d.reloading.Lock()
+	defer d.reloading.Unlock()
+	d.fleet.platforms = registry.NewPlatforms(key)
+	return d.apply(d.fleet.config.Load())
+}
+
+// sharedMaskKey returns the cluster's key, which its first instance supplies.
+func (d *Daemon) sharedMaskKey(ctx context.Context) (model.MaskKey, error) {
+	const name = "key.mask"
+	value, revision, err := d.bucket.Get(ctx, name)
+	if err != nil {
+		return model.MaskKey{}, err
+	}
+	if len(value) == len(model.MaskKey{}) {
+		return model.MaskKey(value), nil
+	}
+	key, err := d.dir.MaskKey()
+	if err == nil {
+		_, err = d.bucket.Put(ctx, name, key[:], revision)
+	}
+	return key, err
+}
+
+// awaitLedgers keeps the first scrape after a restart from showing no findings, which would read as a fix.
+func (d *Daemon) awaitLedgers() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	for d.fleet.member == nil && len(d.book.Targets()) < len(d.first.Targets) && sleep(ctx, 10*time.Millisecond) {
+	}
+	return nil
+}
+
+func (d *Daemon) serve() error {
+	handler := web.NewHandler(web.Options{
+		Backend: d, Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
+	})
+	options := web.ServeOptions{ConfigFile: string(d.first.Web.ConfigFile), Hosts: d.first.Web.Hosts, Logger: d.log}
+	d.background(func(ctx context.Context) {
+		if err := web.Serve(ctx, d.listener, handler, options); ctx.Err() == nil {
+			d.fail(errors.Join(errors.New("the HTTP server has stopped"), err))
+		}
+	})
+	return nil
+}

@@ -1,0 +1,51 @@
+package daemon
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+)
+
+func (d *Daemon) metrics() prometheus.Gatherer {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		d.book, daemonCollector{d},
+	)
+	return registry
+}
+
+// daemonCollector describes nothing, since its intents come and go with the config.
+type daemonCollector struct{ *Daemon }
+
+func (daemonCollector) Describe(chan<- *prometheus.Desc) {}
+
+func (d daemonCollector) Collect(out chan<- prometheus.Metric) {
+	emit := func(kind prometheus.ValueType, name, help string, value float64, labels prometheus.Labels) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("netdrift_"+name, help, nil, labels), kind, value)
+	}
+	gauge := func(name, help string, value float64, labels prometheus.Labels) {
+		emit(prometheus.GaugeValue, name, help, value, labels)
+	}
+	gauge("build_info", "The running release.", 1, prometheus.Labels{"version": d.options.Version})
+	gauge("config_last_reload_successful", "Whether the latest reload was.", truth(!d.reloadFailed.Load()), nil)
+	gauge("config_last_reload_success_timestamp_seconds", "When the config in force was loaded.", float64(d.reloadedAt.Load()), nil)
+	gauge("nats_up", "Whether the broker takes events.", truth(d.broker.Up()), nil)
+	gauge("store_up", "Whether findings can be stored.", truth(d.bucket.Up()), nil)
+	emit(prometheus.CounterValue, "store_damaged_total", "Times that something stored was found damaged or lost.", float64(d.bucket.Damaged()+d.book.Damaged()), nil)
+	if member := d.fleet.member; member != nil {
+		gauge("cluster_instances", "Instances that hold a lease, or 0 while this one holds none.", truth(member.HasLease())*float64(member.View().Size()), nil)
+	}
+	for _, status := range d.library.statuses() {
+		labels := prometheus.Labels{"intent": status.Name}
+		gauge("intent_up", "Whether every document of the intent can be read.", truth(status.Up), labels)
+		gauge("intent_serial", "The greatest serial among the intent's states.", float64(status.Serial), labels)
+		gauge("intent_unassigned_resources", "Resources and rules that belong to no target.", float64(len(status.Unassigned)), labels)
+	}
+}
+
+func truth(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

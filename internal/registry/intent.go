@@ -1,0 +1,55 @@
+package registry
+
+import (
+	"fmt"
+
+	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/config"
+)
+
+// OpenIntent returns what reads an intent. It does not yet reach for it.
+func OpenIntent(in config.Intent) (intent.Source, error) {
+	source, err := openIntent(in)
+	if err != nil {
+		return nil, fmt.Errorf("intent %s: %w", in.Name, err)
+	}
+	return source, nil
+}
+
+func openIntent(in config.Intent) (source intent.Source, err error) {
+	options := intent.SourceOptions{
+		Location: in.Source, Exclude: in.Exclude, Command: in.Command, Dir: string(in.Dir), Providers: Providers(), Timeout: in.Timeout,
+		Passphrase: reader(in.Passphrase), Username: in.Username, Password: reader(in.Password), Token: reader(in.Token),
+		Headers: map[string]string{},
+		S3: intent.S3Options{
+			Region: in.S3.Region, Endpoint: in.S3.Endpoint, Profile: in.S3.Profile, RoleARN: in.S3.RoleARN,
+			AccessKey: in.S3.AccessKey, SecretKey: reader(in.S3.SecretKey), SSECustomerKey: reader(in.S3.SSECustomerKey),
+			Workspace: in.S3.Workspace, WorkspaceKeyPrefix: in.S3.WorkspaceKeyPrefix,
+			DynamoDBTable: in.S3.DynamoDBTable, DynamoDBEndpoint: in.S3.DynamoDBEndpoint,
+		},
+	}
+	for name, value := range in.Headers {
+		if options.Headers[name], err = value.Read(); err != nil {
+			return nil, err
+		}
+	}
+	if in.TLS != (config.TLS{}) {
+		if options.TLS, err = in.TLS.Config(); err != nil {
+			return nil, err
+		}
+	}
+	return intent.Open(options)
+}
+
+func reader(secret config.Secret) intent.Secret {
+	if !secret.IsSet() {
+		return nil
+	}
+	return secret.Read
+}
+
+// Route says how an intent's resources find their targets.
+func Route(in config.Intent) assess.Route {
+	return assess.Route{Intent: in.Name, Default: in.Target, Rename: in.Rename, Release: in.Release}
+}

@@ -1,0 +1,58 @@
+package registry
+
+import (
+	"github.com/netdrift/netdrift/collector"
+	"github.com/netdrift/netdrift/collector/apic"
+	"github.com/netdrift/netdrift/collector/gnmi"
+	ndocollector "github.com/netdrift/netdrift/collector/ndo"
+	"github.com/netdrift/netdrift/collector/netconf"
+	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/platform/aci"
+	"github.com/netdrift/netdrift/internal/platform/iosxe"
+	"github.com/netdrift/netdrift/internal/platform/ndo"
+)
+
+// kinds is the one list of platforms.
+var kinds = []kind{
+	register("iosxe", "iosxe", iosxe.New, iosxeSource),
+	register("aci", "aci", aci.New, aciSource),
+	register("ndo", "mso", ndo.New, ndoSource),
+}
+
+// iosxeSource reads over gNMI where it can. NETCONF beside it tells of changes, and of who made them.
+func iosxeSource(p *iosxe.Platform, t config.Target) (collector.Source, error) {
+	if t.GNMI == nil {
+		return netconf.New(netconf.Options(NETCONFOptions(t)), p), nil
+	}
+	options, err := GNMIOptions(t)
+	if err != nil {
+		return nil, err
+	}
+	source := gnmi.New(gnmi.Options{
+		Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage,
+		SampleInterval: t.GNMI.SampleInterval,
+	}, p)
+	if t.NETCONF == nil {
+		return source, nil
+	}
+	return collector.Combine(source, netconf.New(netconf.Options(NETCONFOptions(t)), p)), nil
+}
+
+func aciSource(p *aci.Platform, t config.Target) (collector.Source, error) {
+	options, err := APICOptions(t)
+	if err != nil {
+		return nil, err
+	}
+	return apic.New(apic.Options{URLs: options.URLs, TLS: options.TLS, Credentials: func() (apic.Credentials, error) {
+		credentials, err := options.Credentials()
+		return apic.Credentials(credentials), err
+	}}, p)
+}
+
+func ndoSource(p *ndo.Platform, t config.Target) (collector.Source, error) {
+	options, err := NDOOptions(t)
+	if err != nil {
+		return nil, err
+	}
+	return ndocollector.New(ndocollector.Options(options), p)
+}

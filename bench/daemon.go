@@ -25,15 +25,15 @@ const (
 	devicesPerState = 20
 )
 
-type daemon struct {
+type runningDaemon struct {
 	*process
 	dir, web, nats string
 	startUp        time.Duration // until it had judged every target
 }
 
 // startDaemon returns once the daemon has found the whole fleet in sync. settings are lines of its config.
-func (b *benchmark) startDaemon(name string, f fleet, settings string, environment ...string) daemon {
-	d := daemon{dir: must(os.MkdirTemp(b.dir, "")), web: freeAddress(), nats: freeAddress()}
+func (b *benchmark) startDaemon(name string, f fleet, settings string, environment ...string) runningDaemon {
+	d := runningDaemon{dir: must(os.MkdirTemp(b.dir, "")), web: freeAddress(), nats: freeAddress()}
 	text := fmt.Appendf(nil, "listen: %s\nnats: {listen: %q}\nstate_dir: data\n%s\n", d.web, d.nats, settings)
 	text = fmt.Appendf(text, "intents: [{name: sites, source: 'states/*.tfstate'}]\n"+
 		"defaults: {platform: iosxe, password: %s, tls: {fingerprint: '%x'}}\ntargets:\n", password, f.Fingerprint)
@@ -72,7 +72,7 @@ var (
 )
 
 // count scrapes the metrics, and counts the series that match.
-func (d daemon) count(series *regexp.Regexp) int {
+func (d runningDaemon) count(series *regexp.Regexp) int {
 	response, err := http.Get("http://" + d.web + "/metrics")
 	if err != nil {
 		return 0 // it does not listen yet
@@ -81,13 +81,13 @@ func (d daemon) count(series *regexp.Regexp) int {
 	return len(series.FindAllIndex(must(io.ReadAll(response.Body)), -1))
 }
 
-func (d daemon) stop() {
+func (d runningDaemon) stop() {
 	d.process.stop()
 	check(os.RemoveAll(d.dir))
 }
 
 // subscribe follows the stream, and gives for each finding that opens how long ago Fleet.Drift made it.
-func (d daemon) subscribe(room int) (delays <-chan time.Duration, stop func()) {
+func (d runningDaemon) subscribe(room int) (delays <-chan time.Duration, stop func()) {
 	conn, heard := must(nats.Connect(d.nats)), make(chan time.Duration, room)
 	consumer := must(must(jetstream.New(conn)).OrderedConsumer(context.Background(), pb.Stream, jetstream.OrderedConsumerConfig{
 		FilterSubjects: []string{"netdrift.drift.opened.>"}, DeliverPolicy: jetstream.DeliverNewPolicy,

@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	"github.com/netdrift/netdrift/internal/config"
-	netdrift "github.com/netdrift/netdrift/internal/daemon"
+	"github.com/netdrift/netdrift/internal/daemon"
 )
 
 // Subject makes a child one of the programs that are measured.
@@ -27,7 +27,7 @@ type Subject struct{}
 // Daemon is `netdrift run`. Running it here, and not from its own binary, lets it be profiled.
 func (Subject) Daemon(configPath string, _ *bool) error {
 	log := slog.New(slog.NewTextHandler(must(os.Create(filepath.Join(filepath.Dir(configPath), "log"))), nil))
-	go func() { check(netdrift.Run(context.Background(), netdrift.Options{ConfigPath: configPath, Log: log})) }()
+	go func() { check(daemon.Run(context.Background(), daemon.Options{ConfigPath: configPath, Log: log})) }()
 	return nil
 }
 

@@ -22,19 +22,22 @@ type Selector struct {
 	Path      string            `yaml:"path"`      // A path, with all that lies below it.
 	Kind      string            `yaml:"kind"`      // The kind of finding.
 	Cause     string            `yaml:"cause"`     // The finding's cause, which only the daemon can tell.
+	Severity  string            `yaml:"severity"`  // The finding's severity.
 }
 
-// The values that Kind and Cause can match.
+// The values that Kind, Cause and Severity can match.
 var (
 	Kinds  = []string{string(model.Changed), string(model.Missing), string(model.Stale), string(model.Reordered), string(model.Unmanaged)}
 	Causes = []string{netdriftv1.CauseDevice, netdriftv1.CauseApply, netdriftv1.CausePending, netdriftv1.CauseInitial}
+
+	Severities = []string{netdriftv1.SeverityCritical, netdriftv1.SeverityWarning, netdriftv1.SeverityInfo}
 )
 
 // FromProto converts the API's form of a selector.
 func FromProto(s *netdriftv1.Selector) Selector {
 	return Selector{
 		Target: s.GetTarget(), Labels: s.GetLabels(), Resource: s.GetResource(), Attribute: s.GetAttribute(),
-		Path: s.GetPath(), Kind: s.GetKind(), Cause: s.GetCause(),
+		Path: s.GetPath(), Kind: s.GetKind(), Cause: s.GetCause(), Severity: s.GetSeverity(),
 	}
 }
 
@@ -42,13 +45,13 @@ func FromProto(s *netdriftv1.Selector) Selector {
 func (s Selector) Proto() *netdriftv1.Selector {
 	return &netdriftv1.Selector{
 		Target: s.Target, Labels: s.Labels, Resource: s.Resource, Attribute: s.Attribute,
-		Path: s.Path, Kind: s.Kind, Cause: s.Cause,
+		Path: s.Path, Kind: s.Kind, Cause: s.Cause, Severity: s.Severity,
 	}
 }
 
 // Matches reports whether the selector chooses a finding, on a target with these labels.
 func (s Selector) Matches(f *netdriftv1.Finding, labels map[string]string) bool {
-	return fits(s.Kind, f.GetKind(), "") && fits(s.Cause, f.GetCause(), "") &&
+	return fits(s.Kind, f.GetKind(), "") && fits(s.Cause, f.GetCause(), "") && fits(s.Severity, f.GetSeverity(), "") &&
 		s.MatchesTarget(f.GetTarget(), labels) &&
 		fits(s.Resource, f.GetResource(), "[") &&
 		fits(s.Attribute, f.GetAttribute(), ".[") &&
@@ -85,6 +88,7 @@ func (s Selector) String() string {
 	add("path", s.Path)
 	add("kind", s.Kind)
 	add("cause", s.Cause)
+	add("severity", s.Severity)
 	return strings.Join(terms, " ")
 }
 
@@ -94,6 +98,9 @@ func (s Selector) Validate() error {
 		return fmt.Errorf("a path starts with /; write %q to match it at any depth", "*/"+s.Path)
 	}
 	if err := matchesOneOf("kind", s.Kind, Kinds); err != nil {
+		return err
+	}
+	if err := matchesOneOf("severity", s.Severity, Severities); err != nil {
 		return err
 	}
 	return matchesOneOf("cause", s.Cause, Causes)

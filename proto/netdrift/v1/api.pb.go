@@ -95,6 +95,7 @@ type Selector struct {
 	Path          string `protobuf:"bytes,5,opt,name=path,proto3" json:"path,omitempty"`
 	Kind          string `protobuf:"bytes,6,opt,name=kind,proto3" json:"kind,omitempty"`
 	Cause         string `protobuf:"bytes,7,opt,name=cause,proto3" json:"cause,omitempty"`
+	Severity      string `protobuf:"bytes,8,opt,name=severity,proto3" json:"severity,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -174,6 +175,13 @@ func (x *Selector) GetKind() string {
 func (x *Selector) GetCause() string {
 	if x != nil {
 		return x.Cause
+	}
+	return ""
+}
+
+func (x *Selector) GetSeverity() string {
+	if x != nil {
+		return x.Severity
 	}
 	return ""
 }
@@ -521,7 +529,7 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\fTargetDetail\x12+\n" +
 	"\x06target\x18\x01 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x120\n" +
 	"\bfindings\x18\x02 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12,\n" +
-	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\"\x90\x02\n" +
+	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\"\xac\x02\n" +
 	"\bSelector\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\tR\x06target\x129\n" +
 	"\x06labels\x18\x02 \x03(\v2!.netdrift.v1.Selector.LabelsEntryR\x06labels\x12\x1a\n" +
@@ -529,7 +537,8 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\tattribute\x18\x04 \x01(\tR\tattribute\x12\x12\n" +
 	"\x04path\x18\x05 \x01(\tR\x04path\x12\x12\n" +
 	"\x04kind\x18\x06 \x01(\tR\x04kind\x12\x14\n" +
-	"\x05cause\x18\a \x01(\tR\x05cause\x1a9\n" +
+	"\x05cause\x18\a \x01(\tR\x05cause\x12\x1a\n" +
+	"\bseverity\x18\b \x01(\tR\bseverity\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xea\x01\n" +

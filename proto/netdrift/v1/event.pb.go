@@ -47,7 +47,9 @@ type Event struct {
 	// In netdrift.intent.released.
 	Released *Released `protobuf:"bytes,12,opt,name=released,proto3" json:"released,omitempty"`
 	// In netdrift.target.conflict.
-	Conflict      *Conflict `protobuf:"bytes,13,opt,name=conflict,proto3" json:"conflict,omitempty"`
+	Conflict *Conflict `protobuf:"bytes,13,opt,name=conflict,proto3" json:"conflict,omitempty"`
+	// In change events.
+	Change        *Change `protobuf:"bytes,14,opt,name=change,proto3" json:"change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -169,6 +171,13 @@ func (x *Event) GetReleased() *Released {
 func (x *Event) GetConflict() *Conflict {
 	if x != nil {
 		return x.Conflict
+	}
+	return nil
+}
+
+func (x *Event) GetChange() *Change {
+	if x != nil {
+		return x.Change
 	}
 	return nil
 }
@@ -352,7 +361,7 @@ var File_netdrift_v1_event_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\"\xf4\x03\n" +
+	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\"\xa1\x04\n" +
 	"\x05Event\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12.\n" +
@@ -367,7 +376,8 @@ const file_netdrift_v1_event_proto_rawDesc = "" +
 	" \x01(\tR\amessage\x12\x16\n" +
 	"\x06intent\x18\v \x01(\tR\x06intent\x121\n" +
 	"\breleased\x18\f \x01(\v2\x15.netdrift.v1.ReleasedR\breleased\x121\n" +
-	"\bconflict\x18\r \x01(\v2\x15.netdrift.v1.ConflictR\bconflict\x1a9\n" +
+	"\bconflict\x18\r \x01(\v2\x15.netdrift.v1.ConflictR\bconflict\x12+\n" +
+	"\x06change\x18\x0e \x01(\v2\x13.netdrift.v1.ChangeR\x06change\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"C\n" +
@@ -404,6 +414,7 @@ var file_netdrift_v1_event_proto_goTypes = []any{
 	nil,                           // 4: netdrift.v1.Event.LabelsEntry
 	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
 	(*Finding)(nil),               // 6: netdrift.v1.Finding
+	(*Change)(nil),                // 7: netdrift.v1.Change
 }
 var file_netdrift_v1_event_proto_depIdxs = []int32{
 	5, // 0: netdrift.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -411,12 +422,13 @@ var file_netdrift_v1_event_proto_depIdxs = []int32{
 	6, // 2: netdrift.v1.Event.finding:type_name -> netdrift.v1.Finding
 	1, // 3: netdrift.v1.Event.released:type_name -> netdrift.v1.Released
 	2, // 4: netdrift.v1.Event.conflict:type_name -> netdrift.v1.Conflict
-	3, // 5: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	7, // 5: netdrift.v1.Event.change:type_name -> netdrift.v1.Change
+	3, // 6: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_event_proto_init() }

@@ -22,7 +22,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// One difference between a target and its intent.
+// One difference between a target and its intent, or its baseline.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A hash of the target, the path and, in a leaf-list, the value.
@@ -34,7 +34,7 @@ type Finding struct {
 	Kind string `protobuf:"bytes,4,opt,name=kind,proto3" json:"kind,omitempty"`
 	// In gNMI string form.
 	Path string `protobuf:"bytes,5,opt,name=path,proto3" json:"path,omitempty"`
-	// The Terraform address, or the name of an intent file's rule.
+	// The Terraform address, or the name of an intent file's rule. A finding against the baseline may have none.
 	Resource  string `protobuf:"bytes,6,opt,name=resource,proto3" json:"resource,omitempty"`
 	Attribute string `protobuf:"bytes,7,opt,name=attribute,proto3" json:"attribute,omitempty"`
 	Expected  string `protobuf:"bytes,8,opt,name=expected,proto3" json:"expected,omitempty"`
@@ -63,7 +63,14 @@ type Finding struct {
 	// That of the finding's latest event.
 	Seq uint32 `protobuf:"varint,22,opt,name=seq,proto3" json:"seq,omitempty"`
 	// The file, object or workspace of the intent that declares the resource.
-	Document      string `protobuf:"bytes,23,opt,name=document,proto3" json:"document,omitempty"`
+	Document string `protobuf:"bytes,23,opt,name=document,proto3" json:"document,omitempty"`
+	// critical, warning or info.
+	Severity string `protobuf:"bytes,24,opt,name=severity,proto3" json:"severity,omitempty"`
+	// What the entry holds, where the finding is about a whole one: a line for each setting, as in "ace-rule/action=permit".
+	// It is the device's entry or, if that is gone, the one that was expected.
+	Content []string `protobuf:"bytes,25,rep,name=content,proto3" json:"content,omitempty"`
+	// How many further findings this one stands for, since they lie inside what is missing.
+	Includes      uint32 `protobuf:"varint,26,opt,name=includes,proto3" json:"includes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -259,6 +266,170 @@ func (x *Finding) GetDocument() string {
 	return ""
 }
 
+func (x *Finding) GetSeverity() string {
+	if x != nil {
+		return x.Severity
+	}
+	return ""
+}
+
+func (x *Finding) GetContent() []string {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *Finding) GetIncludes() uint32 {
+	if x != nil {
+		return x.Includes
+	}
+	return 0
+}
+
+// A difference from a target's baseline that is no finding. It is reported once, and the baseline moves on.
+type Change struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A hash of the target, the path and, in a leaf-list, the value. Every change of one node has the same.
+	Id     string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Target string `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	// iosxe, aci or ndo.
+	Platform string `protobuf:"bytes,3,opt,name=platform,proto3" json:"platform,omitempty"`
+	// In gNMI string form.
+	Path string `protobuf:"bytes,4,opt,name=path,proto3" json:"path,omitempty"`
+	// added, removed or changed.
+	Kind string `protobuf:"bytes,5,opt,name=kind,proto3" json:"kind,omitempty"`
+	// A leaf's values. For a list that was put in another order, the keys of its entries.
+	Before string `protobuf:"bytes,6,opt,name=before,proto3" json:"before,omitempty"`
+	After  string `protobuf:"bytes,7,opt,name=after,proto3" json:"after,omitempty"`
+	// Who made the change, where the platform tells. A hint, not proof.
+	ChangedBy string `protobuf:"bytes,8,opt,name=changed_by,json=changedBy,proto3" json:"changed_by,omitempty"`
+	// As in a finding.
+	Context map[string]string `protobuf:"bytes,9,rep,name=context,proto3" json:"context,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// apply or upgrade, if it came with one.
+	Reason string `protobuf:"bytes,10,opt,name=reason,proto3" json:"reason,omitempty"`
+	// What the entry holds that was added or removed, as in a finding.
+	Content []string `protobuf:"bytes,11,rep,name=content,proto3" json:"content,omitempty"`
+	// A value or the content was too long, and is cut.
+	Truncated     bool `protobuf:"varint,12,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Change) Reset() {
+	*x = Change{}
+	mi := &file_netdrift_v1_finding_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Change) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Change) ProtoMessage() {}
+
+func (x *Change) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_finding_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Change.ProtoReflect.Descriptor instead.
+func (*Change) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_finding_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Change) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Change) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
+func (x *Change) GetPlatform() string {
+	if x != nil {
+		return x.Platform
+	}
+	return ""
+}
+
+func (x *Change) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *Change) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Change) GetBefore() string {
+	if x != nil {
+		return x.Before
+	}
+	return ""
+}
+
+func (x *Change) GetAfter() string {
+	if x != nil {
+		return x.After
+	}
+	return ""
+}
+
+func (x *Change) GetChangedBy() string {
+	if x != nil {
+		return x.ChangedBy
+	}
+	return ""
+}
+
+func (x *Change) GetContext() map[string]string {
+	if x != nil {
+		return x.Context
+	}
+	return nil
+}
+
+func (x *Change) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Change) GetContent() []string {
+	if x != nil {
+		return x.Content
+	}
+	return nil
+}
+
+func (x *Change) GetTruncated() bool {
+	if x != nil {
+		return x.Truncated
+	}
+	return false
+}
+
 // How to repair a finding.
 type Fix struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -276,7 +447,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_netdrift_v1_finding_proto_msgTypes[1]
+	mi := &file_netdrift_v1_finding_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -288,7 +459,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_finding_proto_msgTypes[1]
+	mi := &file_netdrift_v1_finding_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -301,7 +472,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_finding_proto_rawDescGZIP(), []int{1}
+	return file_netdrift_v1_finding_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Fix) GetEdits() []*Edit {
@@ -348,7 +519,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_netdrift_v1_finding_proto_msgTypes[2]
+	mi := &file_netdrift_v1_finding_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -360,7 +531,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_finding_proto_msgTypes[2]
+	mi := &file_netdrift_v1_finding_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -373,7 +544,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_finding_proto_rawDescGZIP(), []int{2}
+	return file_netdrift_v1_finding_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Edit) GetProtocol() string {
@@ -408,7 +579,7 @@ var File_netdrift_v1_finding_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdb\x05\n" +
+	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xad\x06\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -435,7 +606,28 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\ttruncated\x18\x14 \x01(\bR\ttruncated\x12\x1a\n" +
 	"\bflapping\x18\x15 \x01(\bR\bflapping\x12\x10\n" +
 	"\x03seq\x18\x16 \x01(\rR\x03seq\x12\x1a\n" +
-	"\bdocument\x18\x17 \x01(\tR\bdocument\x1a:\n" +
+	"\bdocument\x18\x17 \x01(\tR\bdocument\x12\x1a\n" +
+	"\bseverity\x18\x18 \x01(\tR\bseverity\x12\x18\n" +
+	"\acontent\x18\x19 \x03(\tR\acontent\x12\x1a\n" +
+	"\bincludes\x18\x1a \x01(\rR\bincludes\x1a:\n" +
+	"\fContextEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x89\x03\n" +
+	"\x06Change\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
+	"\bplatform\x18\x03 \x01(\tR\bplatform\x12\x12\n" +
+	"\x04path\x18\x04 \x01(\tR\x04path\x12\x12\n" +
+	"\x04kind\x18\x05 \x01(\tR\x04kind\x12\x16\n" +
+	"\x06before\x18\x06 \x01(\tR\x06before\x12\x14\n" +
+	"\x05after\x18\a \x01(\tR\x05after\x12\x1d\n" +
+	"\n" +
+	"changed_by\x18\b \x01(\tR\tchangedBy\x12:\n" +
+	"\acontext\x18\t \x03(\v2 .netdrift.v1.Change.ContextEntryR\acontext\x12\x16\n" +
+	"\x06reason\x18\n" +
+	" \x01(\tR\x06reason\x12\x18\n" +
+	"\acontent\x18\v \x03(\tR\acontent\x12\x1c\n" +
+	"\ttruncated\x18\f \x01(\bR\ttruncated\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x91\x01\n" +
@@ -462,24 +654,27 @@ func file_netdrift_v1_finding_proto_rawDescGZIP() []byte {
 	return file_netdrift_v1_finding_proto_rawDescData
 }
 
-var file_netdrift_v1_finding_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_netdrift_v1_finding_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_netdrift_v1_finding_proto_goTypes = []any{
 	(*Finding)(nil),               // 0: netdrift.v1.Finding
-	(*Fix)(nil),                   // 1: netdrift.v1.Fix
-	(*Edit)(nil),                  // 2: netdrift.v1.Edit
-	nil,                           // 3: netdrift.v1.Finding.ContextEntry
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
+	(*Change)(nil),                // 1: netdrift.v1.Change
+	(*Fix)(nil),                   // 2: netdrift.v1.Fix
+	(*Edit)(nil),                  // 3: netdrift.v1.Edit
+	nil,                           // 4: netdrift.v1.Finding.ContextEntry
+	nil,                           // 5: netdrift.v1.Change.ContextEntry
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_netdrift_v1_finding_proto_depIdxs = []int32{
-	4, // 0: netdrift.v1.Finding.first_seen:type_name -> google.protobuf.Timestamp
-	3, // 1: netdrift.v1.Finding.context:type_name -> netdrift.v1.Finding.ContextEntry
-	1, // 2: netdrift.v1.Finding.fix:type_name -> netdrift.v1.Fix
-	2, // 3: netdrift.v1.Fix.edits:type_name -> netdrift.v1.Edit
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	6, // 0: netdrift.v1.Finding.first_seen:type_name -> google.protobuf.Timestamp
+	4, // 1: netdrift.v1.Finding.context:type_name -> netdrift.v1.Finding.ContextEntry
+	2, // 2: netdrift.v1.Finding.fix:type_name -> netdrift.v1.Fix
+	5, // 3: netdrift.v1.Change.context:type_name -> netdrift.v1.Change.ContextEntry
+	3, // 4: netdrift.v1.Fix.edits:type_name -> netdrift.v1.Edit
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_finding_proto_init() }
@@ -493,7 +688,7 @@ func file_netdrift_v1_finding_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_netdrift_v1_finding_proto_rawDesc), len(file_netdrift_v1_finding_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -32,6 +32,8 @@ type Report struct {
 	// In the API: how many match in all, and what to pass as page_token for more.
 	Total         uint32 `protobuf:"varint,5,opt,name=total,proto3" json:"total,omitempty"`
 	NextPageToken string `protobuf:"bytes,6,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// What differs from a baseline and is no finding.
+	Changes       []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -106,6 +108,13 @@ func (x *Report) GetNextPageToken() string {
 		return x.NextPageToken
 	}
 	return ""
+}
+
+func (x *Report) GetChanges() []*Change {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
 }
 
 // The state of one target.
@@ -251,7 +260,10 @@ type Coverage struct {
 	UnsupportedAttributes uint32 `protobuf:"varint,4,opt,name=unsupported_attributes,json=unsupportedAttributes,proto3" json:"unsupported_attributes,omitempty"`
 	Gaps                  []*Gap `protobuf:"bytes,5,rep,name=gaps,proto3" json:"gaps,omitempty"`
 	// How many gaps are not listed, for their number.
-	MoreGaps      uint32 `protobuf:"varint,6,opt,name=more_gaps,json=moreGaps,proto3" json:"more_gaps,omitempty"`
+	MoreGaps uint32 `protobuf:"varint,6,opt,name=more_gaps,json=moreGaps,proto3" json:"more_gaps,omitempty"`
+	// What the target is compared with: intent, baseline, or intent_and_baseline.
+	// With intent alone, additions were not looked for.
+	ComparedWith  string `protobuf:"bytes,7,opt,name=compared_with,json=comparedWith,proto3" json:"compared_with,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -326,6 +338,13 @@ func (x *Coverage) GetMoreGaps() uint32 {
 		return x.MoreGaps
 	}
 	return 0
+}
+
+func (x *Coverage) GetComparedWith() string {
+	if x != nil {
+		return x.ComparedWith
+	}
+	return ""
 }
 
 // An attribute that is set and not compared, or with no attribute a whole resource.
@@ -507,14 +526,15 @@ var File_netdrift_v1_report_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x18netdrift/v1/report.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\"\xf2\x01\n" +
+	"\x18netdrift/v1/report.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\"\xa1\x02\n" +
 	"\x06Report\x120\n" +
 	"\bfindings\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12-\n" +
 	"\atargets\x18\x02 \x03(\v2\x13.netdrift.v1.TargetR\atargets\x12-\n" +
 	"\aintents\x18\x03 \x03(\v2\x13.netdrift.v1.IntentR\aintents\x12\x1a\n" +
 	"\bwarnings\x18\x04 \x03(\tR\bwarnings\x12\x14\n" +
 	"\x05total\x18\x05 \x01(\rR\x05total\x12&\n" +
-	"\x0fnext_page_token\x18\x06 \x01(\tR\rnextPageToken\"\xc9\x03\n" +
+	"\x0fnext_page_token\x18\x06 \x01(\tR\rnextPageToken\x12-\n" +
+	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\"\xc9\x03\n" +
 	"\x06Target\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bplatform\x18\x02 \x01(\tR\bplatform\x127\n" +
@@ -530,14 +550,15 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\binstance\x18\v \x01(\tR\binstance\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xda\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xff\x01\n" +
 	"\bCoverage\x12\x18\n" +
 	"\achecked\x18\x01 \x01(\rR\achecked\x12 \n" +
 	"\vunsupported\x18\x02 \x01(\rR\vunsupported\x12\x18\n" +
 	"\askipped\x18\x03 \x01(\rR\askipped\x125\n" +
 	"\x16unsupported_attributes\x18\x04 \x01(\rR\x15unsupportedAttributes\x12$\n" +
 	"\x04gaps\x18\x05 \x03(\v2\x10.netdrift.v1.GapR\x04gaps\x12\x1b\n" +
-	"\tmore_gaps\x18\x06 \x01(\rR\bmoreGaps\"o\n" +
+	"\tmore_gaps\x18\x06 \x01(\rR\bmoreGaps\x12#\n" +
+	"\rcompared_with\x18\a \x01(\tR\fcomparedWith\"o\n" +
 	"\x03Gap\x12\x1a\n" +
 	"\bresource\x18\x01 \x01(\tR\bresource\x12\x1c\n" +
 	"\tattribute\x18\x02 \x01(\tR\tattribute\x12\x16\n" +
@@ -576,24 +597,26 @@ var file_netdrift_v1_report_proto_goTypes = []any{
 	(*Intent)(nil),                // 4: netdrift.v1.Intent
 	nil,                           // 5: netdrift.v1.Target.LabelsEntry
 	(*Finding)(nil),               // 6: netdrift.v1.Finding
-	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
-	(*Conflict)(nil),              // 8: netdrift.v1.Conflict
+	(*Change)(nil),                // 7: netdrift.v1.Change
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(*Conflict)(nil),              // 9: netdrift.v1.Conflict
 }
 var file_netdrift_v1_report_proto_depIdxs = []int32{
-	6, // 0: netdrift.v1.Report.findings:type_name -> netdrift.v1.Finding
-	1, // 1: netdrift.v1.Report.targets:type_name -> netdrift.v1.Target
-	4, // 2: netdrift.v1.Report.intents:type_name -> netdrift.v1.Intent
-	5, // 3: netdrift.v1.Target.labels:type_name -> netdrift.v1.Target.LabelsEntry
-	7, // 4: netdrift.v1.Target.last_read:type_name -> google.protobuf.Timestamp
-	2, // 5: netdrift.v1.Target.coverage:type_name -> netdrift.v1.Coverage
-	8, // 6: netdrift.v1.Target.conflicts:type_name -> netdrift.v1.Conflict
-	3, // 7: netdrift.v1.Coverage.gaps:type_name -> netdrift.v1.Gap
-	3, // 8: netdrift.v1.Intent.unassigned:type_name -> netdrift.v1.Gap
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	6,  // 0: netdrift.v1.Report.findings:type_name -> netdrift.v1.Finding
+	1,  // 1: netdrift.v1.Report.targets:type_name -> netdrift.v1.Target
+	4,  // 2: netdrift.v1.Report.intents:type_name -> netdrift.v1.Intent
+	7,  // 3: netdrift.v1.Report.changes:type_name -> netdrift.v1.Change
+	5,  // 4: netdrift.v1.Target.labels:type_name -> netdrift.v1.Target.LabelsEntry
+	8,  // 5: netdrift.v1.Target.last_read:type_name -> google.protobuf.Timestamp
+	2,  // 6: netdrift.v1.Target.coverage:type_name -> netdrift.v1.Coverage
+	9,  // 7: netdrift.v1.Target.conflicts:type_name -> netdrift.v1.Conflict
+	3,  // 8: netdrift.v1.Coverage.gaps:type_name -> netdrift.v1.Gap
+	3,  // 9: netdrift.v1.Intent.unassigned:type_name -> netdrift.v1.Gap
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_report_proto_init() }

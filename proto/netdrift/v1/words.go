@@ -15,6 +15,45 @@ const (
 	StatusSilenced = "silenced"
 )
 
+// The values of Finding.Severity.
+const (
+	SeverityCritical = "critical" // in a guarded area
+	SeverityWarning  = "warning"  // other drift of what is declared
+	SeverityInfo     = "info"     // the rest, and what is pending
+)
+
+// SeverityRank orders severities: the more severe has the higher rank. Any other word ranks as a warning,
+// which is what a finding from before there were severities was.
+func SeverityRank(severity string) int {
+	switch severity {
+	case SeverityCritical:
+		return 2
+	case SeverityInfo:
+		return 0
+	}
+	return 1
+}
+
+// The values of Change.Kind.
+const (
+	ChangeAdded   = "added"
+	ChangeRemoved = "removed"
+	ChangeChanged = "changed"
+)
+
+// The values of Change.Reason. A change by hand has none.
+const (
+	ChangeByApply   = "apply"   // an apply made it beside its declared values
+	ChangeByUpgrade = "upgrade" // it came with a new software version
+)
+
+// The values of Coverage.ComparedWith.
+const (
+	WithIntent            = "intent"   // additions were not looked for
+	WithBaseline          = "baseline" // no intent declares anything on the target
+	WithIntentAndBaseline = "intent_and_baseline"
+)
+
 // The values of Target.State.
 const (
 	StateInSync  = "in_sync"
@@ -35,6 +74,16 @@ const (
 	TypeUpdated  = "netdrift.drift.updated"
 	TypeResolved = "netdrift.drift.resolved"
 )
+
+// The values of Event.Type for changes.
+const (
+	TypeChangeAdded   = "netdrift.change.added"
+	TypeChangeRemoved = "netdrift.change.removed"
+	TypeChangeChanged = "netdrift.change.changed"
+)
+
+// EventType returns the type of the event that reports the change.
+func (c *Change) EventType() string { return "netdrift.change." + c.GetKind() }
 
 // The values of Event.Type for health.
 const (

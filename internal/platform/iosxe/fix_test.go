@@ -103,7 +103,7 @@ func applySet(t *testing.T, tree model.Node, fix platform.Fix) model.Node {
 func TestFixesRepairTheCorpus(t *testing.T) {
 	drifted, repaired := 0, 0
 	for _, run := range corpus.Runs(t, "iosxe") {
-		if len(run.Findings) == 0 || isDisputed(run) {
+		if len(run.Findings) == 0 || run.Excepted {
 			continue
 		}
 		drifted++

@@ -1,4 +1,4 @@
-// Package corpus runs the cases of the reference corpus in process, for the platforms' tests.
+// Package corpus runs the repository's scenarios and the cases of the reference corpus in process.
 package corpus
 
 import (
@@ -25,11 +25,13 @@ import (
 // Run is one intent against one live file, with the right findings.
 type Run struct {
 	Folder   string
+	Case     string // the folder below the corpus, such as iosxe/scenarios/secrets
 	Intent   string `json:"intent"`
 	Live     string `json:"live"`
 	Target   string `json:"target"`
 	Strict   bool   `json:"strict"`
 	Findings []Want `json:"findings"`
+	Excepted bool   `json:"-"` // except.txt lists its case and live file
 }
 
 // Want is an expected finding. Nil members are not checked.
@@ -41,11 +43,27 @@ type Want struct {
 	Actual   *string `json:"actual,omitempty"`
 }
 
-// Runs returns those below a folder of the corpus, such as "aci" or "iosxe/scenarios".
+// Runs returns the runs below a folder of the reference corpus, such as "aci". It skips the test without that corpus.
 func Runs(t testing.TB, folder string) []Run {
 	t.Helper()
+	return runsBelow(t, testenv.Shared(t, "corpus"), folder)
+}
+
+// Scenarios returns the runs of a platform that the repository holds itself.
+func Scenarios(t testing.TB, platformName string) []Run {
+	t.Helper()
+	return runsBelow(t, testdata(), platformName)
+}
+
+func testdata() string {
+	return filepath.Join(testenv.Root(), "internal", "test", "corpus", "testdata")
+}
+
+func runsBelow(t testing.TB, root, folder string) []Run {
+	t.Helper()
 	var runs []Run
-	err := filepath.WalkDir(testenv.Shared(t, filepath.Join("corpus", folder)), func(path string, entry fs.DirEntry, err error) error {
+	listed := exceptions(t)
+	err := filepath.WalkDir(filepath.Join(root, folder), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Name() != "expect.json" {
 			return err
 		}
@@ -55,19 +73,20 @@ func Runs(t testing.TB, folder string) []Run {
 		}
 		for _, run := range expect.Runs {
 			run.Folder = filepath.Dir(path)
+			run.Case = filepath.ToSlash(strings.TrimPrefix(run.Folder, root+string(filepath.Separator)))
+			run.Excepted = listed[run.exception()]
 			runs = append(runs, run)
 		}
 		return nil
 	})
 	if err != nil || len(runs) == 0 {
-		t.Fatalf("no runs in corpus/%s: %v", folder, err)
+		t.Fatalf("no runs in %s of %s: %v", folder, root, err)
 	}
 	return runs
 }
 
 func (r Run) String() string {
-	_, folder, _ := strings.Cut(r.Folder, "corpus"+string(filepath.Separator))
-	return fmt.Sprintf("%s %s %s strict=%t", folder, r.Intent, r.Live, r.Strict)
+	return fmt.Sprintf("%s %s %s strict=%t", r.Case, r.Intent, r.Live, r.Strict)
 }
 
 // LiveFile returns the content of the run's live file.

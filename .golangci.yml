@@ -85,9 +85,16 @@ linters:
               desc: see the import rules in .golangci.yml
         model-only:
           list-mode: lax
-          files: ["${base-path}/compare/**", "${base-path}/intent/**", "${base-path}/internal/text/jsondoc/**", "!$test"]
+          files: ["${base-path}/compare/**", "${base-path}/internal/text/jsondoc/**", "!$test"]
           deny: *ours
           allow:
+            - github.com/netdrift/netdrift/model
+        intent:
+          list-mode: lax
+          files: ["${base-path}/intent/**", "!$test"]
+          deny: *ours
+          allow:
+            - github.com/netdrift/netdrift/intent
             - github.com/netdrift/netdrift/model
         compare-is-pure:
           list-mode: lax

@@ -78,16 +78,3 @@ func BenchmarkParseState(b *testing.B) {
 		})
 	}
 }
-
-func BenchmarkUnchangedFetch(b *testing.B) {
-	path := filepath.Join(b.TempDir(), "terraform.tfstate")
-	largeState(b, path, 20e6)
-	age(b, path)
-	source := open(b, intent.SourceOptions{Location: path})
-	must(fetchAll(b, source))
-	for b.Loop() {
-		if !must(fetchAll(b, source))[0].Unchanged {
-			b.Fatal("the state was read again")
-		}
-	}
-}

@@ -1,8 +1,7 @@
 // Package intent reads what a network should look like: Terraform and OpenTofu states and plans, and
-// intent files. [Parse] reads one document, and [Open] follows documents where teams keep them.
+// intent files. [Parse] reads one document. Package backend fetches documents from where teams keep them.
 //
-// It knows no platform, never writes to a backend, and never takes a lock. Documents hold secrets,
-// so errors and warnings name places and causes, never values.
+// It knows no platform. Documents hold secrets, so errors and warnings name places and causes, never values.
 package intent
 
 import (

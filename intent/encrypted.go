@@ -49,7 +49,8 @@ func (r *reader) decrypted() (*Document, error) {
 	}
 	budget := maxIterations
 	for _, recipe := range recipes {
-		if budget -= recipe.Iterations; budget < 0 {
+		budget -= recipe.Iterations
+		if budget < 0 {
 			return nil, fmt.Errorf("the state's key takes more than the limit of %d iterations; %s", maxIterations, pullAdvice)
 		}
 		plain, err := recipe.open(r.opts.Passphrase, r.envelope.data)

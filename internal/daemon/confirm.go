@@ -11,7 +11,7 @@ import (
 
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/collector"
-	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -58,7 +58,7 @@ func (w *watcher) confirm(ctx context.Context) (next time.Time) {
 			w.askLook(now)
 		}
 		unlooked := now.Before(d.asked.Add(patience))
-		locked := w.outlook.lock == intent.LockApply && now.Before(d.since.Add(w.config.Settle))
+		locked := w.outlook.lock == backend.LockApply && now.Before(d.since.Add(w.config.Settle))
 		switch {
 		case unlooked, locked:
 			w.askLook(now.Add(-lockEvery)) // also when it has been asked for, since a reload drops that

@@ -12,7 +12,7 @@ import (
 
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/compare"
-	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -133,7 +133,7 @@ func (w *watcher) answerVerifications() {
 
 func (w *watcher) verdict(id string) *pb.Verdict {
 	verdict := &pb.Verdict{Labels: w.target.Labels, Lock: pb.LockFree}
-	if w.outlook.lock >= intent.LockOther {
+	if w.outlook.lock >= backend.LockOther {
 		verdict.Lock = pb.LockHeld
 	} else if w.outlook.lockUnknown {
 		verdict.Lock = pb.LockUnknown

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -25,7 +26,7 @@ const (
 // feed follows one intent's source. Its library's lock guards the fields below the blank line.
 type feed struct {
 	settings config.Intent
-	source   intent.Source
+	source   backend.Source
 	targets  []assess.Target
 	library  *library
 	started  time.Time
@@ -48,7 +49,7 @@ type document struct {
 	err      error
 	refused  error     // why the present content is no good, though the source could read it
 	readAt   time.Time // when the latest look that gave this version began
-	lock     intent.LockState
+	lock     backend.LockState
 	lookedAt time.Time // when the latest look that read the lock began
 }
 
@@ -91,7 +92,7 @@ func (f *feed) look(ctx context.Context) (healthy bool) {
 	f.wanted, f.waiting = map[string]bool{}, map[string]bool{}
 	l.mu.Unlock()
 
-	locks := map[string]intent.LockState{}
+	locks := map[string]backend.LockState{}
 	for name := range wanted {
 		locks[name] = f.source.Lock(ctx, name)
 	}
@@ -106,7 +107,7 @@ func (f *feed) look(ctx context.Context) (healthy bool) {
 	for name, d := range documents {
 		if lock, ok := locks[name]; ok {
 			if d.version != nil && d.exported {
-				lock = max(lock, intent.LockUnknown)
+				lock = max(lock, backend.LockUnknown)
 			}
 			d.lock, d.lookedAt = lock, started
 		}
@@ -143,7 +144,7 @@ func (f *feed) misses(name string) bool {
 // fetch returns new documents, and leaves those before as they are.
 func (f *feed) fetch(ctx context.Context, before map[string]*document) (map[string]*document, error) {
 	documents := make(map[string]*document, len(before))
-	err := f.source.Fetch(ctx, func(result intent.Result) {
+	err := f.source.Fetch(ctx, func(result backend.Result) {
 		d := &document{}
 		if old := before[result.Name]; old != nil {
 			*d = *old

@@ -9,6 +9,7 @@ import (
 
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -33,7 +34,7 @@ func newLibrary(wake func(alerts.Key), knownElsewhere func(intent string) bool) 
 }
 
 // follow makes the feeds those of settings. An intent that has a source in opened starts anew with it.
-func (l *library) follow(settings []config.Intent, opened map[string]intent.Source, targets []assess.Target) {
+func (l *library) follow(settings []config.Intent, opened map[string]backend.Source, targets []assess.Target) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	feeds := map[string]*feed{}
@@ -111,7 +112,7 @@ type outlook struct {
 	unreadable string
 	// lookedAt is when the oldest of the latest looks at the target's documents began, and lock is what they saw.
 	lookedAt time.Time
-	lock     intent.LockState
+	lock     backend.LockState
 	// lockUnknown is set if any of those documents hides its lock.
 	lockUnknown bool
 }
@@ -176,7 +177,7 @@ func (o *outlook) add(f *feed, d *document) {
 	if d.lookedAt.Before(o.lookedAt) {
 		o.lookedAt = d.lookedAt
 	}
-	o.lock, o.lockUnknown = max(o.lock, d.lock), o.lockUnknown || d.lock == intent.LockUnknown
+	o.lock, o.lockUnknown = max(o.lock, d.lock), o.lockUnknown || d.lock == backend.LockUnknown
 }
 
 // ask has a target's documents looked at once more, and the target woken afterwards.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/alerts"
-	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -70,7 +70,7 @@ func (d *Daemon) apply(c *config.Config) error {
 		old = nil // nothing has been started yet
 	}
 	var targets []assess.Target
-	var sources map[string]intent.Source
+	var sources map[string]backend.Source
 	if d.fleet.platforms != nil {
 		var err error
 		if targets, err = d.checkTargets(c); err != nil {
@@ -114,11 +114,11 @@ func (d *Daemon) checkTargets(c *config.Config) ([]assess.Target, error) {
 }
 
 // openChanged opens the intents that have to be divided anew: those that changed, or all if the targets they choose from did.
-func openChanged(old, c *config.Config) (map[string]intent.Source, error) {
+func openChanged(old, c *config.Config) (map[string]backend.Source, error) {
 	sameFleet := old != nil && slices.EqualFunc(old.Targets, c.Targets, func(a, b config.Target) bool {
 		return a.Name == b.Name && a.Platform == b.Platform && maps.Equal(a.Labels, b.Labels)
 	})
-	sources := map[string]intent.Source{}
+	sources := map[string]backend.Source{}
 	for _, in := range c.Intents {
 		if sameFleet && slices.ContainsFunc(old.Intents, in.Equal) {
 			continue

@@ -3,13 +3,13 @@ package registry
 import (
 	"fmt"
 
-	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 )
 
 // OpenIntent returns what reads an intent. It does not yet reach for it.
-func OpenIntent(in config.Intent) (intent.Source, error) {
+func OpenIntent(in config.Intent) (backend.Source, error) {
 	source, err := openIntent(in)
 	if err != nil {
 		return nil, fmt.Errorf("intent %s: %w", in.Name, err)
@@ -17,12 +17,12 @@ func OpenIntent(in config.Intent) (intent.Source, error) {
 	return source, nil
 }
 
-func openIntent(in config.Intent) (source intent.Source, err error) {
-	options := intent.SourceOptions{
+func openIntent(in config.Intent) (source backend.Source, err error) {
+	options := backend.Options{
 		Location: in.Source, Exclude: in.Exclude, Command: in.Command, Dir: string(in.Dir), Providers: Providers(), Timeout: in.Timeout,
 		Passphrase: reader(in.Passphrase), Username: in.Username, Password: reader(in.Password), Token: reader(in.Token),
 		Headers: map[string]string{},
-		S3: intent.S3Options{
+		S3: backend.S3Options{
 			Region: in.S3.Region, Endpoint: in.S3.Endpoint, Profile: in.S3.Profile, RoleARN: in.S3.RoleARN,
 			AccessKey: in.S3.AccessKey, SecretKey: reader(in.S3.SecretKey), SSECustomerKey: reader(in.S3.SSECustomerKey),
 			Workspace: in.S3.Workspace, WorkspaceKeyPrefix: in.S3.WorkspaceKeyPrefix,
@@ -39,10 +39,10 @@ func openIntent(in config.Intent) (source intent.Source, err error) {
 			return nil, err
 		}
 	}
-	return intent.Open(options)
+	return backend.Open(options)
 }
 
-func reader(secret config.Secret) intent.Secret {
+func reader(secret config.Secret) backend.Secret {
 	if !secret.IsSet() {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -92,7 +93,7 @@ func (f *Fleet) read(ctx context.Context, in config.Intent) (division, error) {
 	defer source.Close()
 
 	d, route := division{status: &pb.Intent{Name: in.Name}}, registry.Route(in)
-	unlisted := source.Fetch(ctx, func(result intent.Result) {
+	unlisted := source.Fetch(ctx, func(result backend.Result) {
 		route.Document = result.Name
 		if result.Err != nil {
 			err = errors.Join(err, result.Err)

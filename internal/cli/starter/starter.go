@@ -18,6 +18,7 @@ import (
 	"text/template"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -68,7 +69,7 @@ func fetch(ctx context.Context, location, passphrase string) (resources []model.
 	if address, err := url.Parse(location); err == nil && (address.User != nil || strings.HasPrefix(address.Scheme, "http") && address.RawQuery != "") {
 		return nil, errors.New("a login or a token in the URL would end up in the config; save the state to a file, and edit source afterwards")
 	}
-	source, err := intent.Open(intent.SourceOptions{
+	source, err := backend.Open(backend.Options{
 		Location: location, Providers: registry.Providers(), Passphrase: func() (string, error) { return passphrase, nil },
 	})
 	if err != nil {
@@ -76,7 +77,7 @@ func fetch(ctx context.Context, location, passphrase string) (resources []model.
 	}
 	defer source.Close()
 	var unread error
-	err = source.Fetch(ctx, func(result intent.Result) {
+	err = source.Fetch(ctx, func(result backend.Result) {
 		if unread = cmp.Or(unread, result.Err); result.Document != nil {
 			resources = append(resources, result.Document.Resources...)
 		}

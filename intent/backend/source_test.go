@@ -1,4 +1,4 @@
-package intent_test
+package backend_test
 
 import (
 	"errors"
@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"go.uber.org/goleak"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
@@ -40,11 +42,11 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func secret(text string) intent.Secret { return func() (string, error) { return text, nil } }
+func secret(text string) backend.Secret { return func() (string, error) { return text, nil } }
 
-func open(t testing.TB, opts intent.SourceOptions) intent.Source {
+func open(t testing.TB, opts backend.Options) backend.Source {
 	t.Helper()
-	source, err := intent.Open(opts)
+	source, err := backend.Open(opts)
 	check(t, err)
 	t.Cleanup(func() { check(t, source.Close()) })
 	return source
@@ -63,7 +65,7 @@ func age(t testing.TB, path string) {
 }
 
 // fetched sums up a Fetch: for each document its serial, "unchanged" or "absent".
-func fetched(t *testing.T, source intent.Source) map[string]string {
+func fetched(t *testing.T, source backend.Source) map[string]string {
 	t.Helper()
 	results, err := fetchAll(t, source)
 	check(t, err)
@@ -83,7 +85,7 @@ func fetched(t *testing.T, source intent.Source) map[string]string {
 	return summary
 }
 
-func wantFetch(t *testing.T, source intent.Source, want string) {
+func wantFetch(t *testing.T, source backend.Source, want string) {
 	t.Helper()
 	summary := fetched(t, source)
 	for name, got := range summary {
@@ -93,7 +95,7 @@ func wantFetch(t *testing.T, source intent.Source, want string) {
 	}
 }
 
-func wantFailure(t *testing.T, source intent.Source, cause error, words string) {
+func wantFailure(t *testing.T, source backend.Source, cause error, words string) {
 	t.Helper()
 	results, err := fetchAll(t, source)
 	if err == nil {
@@ -102,33 +104,33 @@ func wantFailure(t *testing.T, source intent.Source, cause error, words string) 
 	wantError(t, err, cause, words)
 }
 
-func wantLock(t *testing.T, source intent.Source, name string, want intent.LockState) {
+func wantLock(t *testing.T, source backend.Source, name string, want backend.LockState) {
 	t.Helper()
 	if got := source.Lock(t.Context(), name); got != want {
 		t.Fatalf("the lock is %v, want %v", got, want)
 	}
 }
 
-func wantSignal(t *testing.T, source intent.Source) {
+func wantSignal(t *testing.T, source backend.Source) {
 	t.Helper()
 	testenv.Eventually(t, "the source signals a change", func() bool { return len(source.Changes()) > 0 })
 	<-source.Changes()
 }
 
 func TestBadSourceOptions(t *testing.T) {
-	for words, opts := range map[string]intent.SourceOptions{
+	for words, opts := range map[string]backend.Options{
 		"either a source or": {},
 		"a source or a":      {Location: "a", Command: []string{"b"}},
 		"gs://":              {Location: "gs://bucket/key"},
 		"not a valid URL":    {Location: "https://user:CANARY%@host/"},
 		"s3://BUCKET/KEY":    {Location: "s3://bucket"},
-		"or neither":         {Location: "s3://bucket/key", S3: intent.S3Options{AccessKey: "a"}},
-		"an endpoint":        {Location: "s3://bucket/key", S3: intent.S3Options{Endpoint: "minio:9000"}},
+		"or neither":         {Location: "s3://bucket/key", S3: backend.S3Options{AccessKey: "a"}},
+		"an endpoint":        {Location: "s3://bucket/key", S3: backend.S3Options{Endpoint: "minio:9000"}},
 		"hcp://":             {Location: "hcp://organization"},
 		"not closed":         {Location: "states/[a"},
 		"in exclude":         {Location: "states/*", Exclude: []string{"{a"}},
 	} {
-		_, err := intent.Open(opts)
+		_, err := backend.Open(opts)
 		wantError(t, err, nil, words)
 	}
 }
@@ -136,7 +138,7 @@ func TestBadSourceOptions(t *testing.T) {
 func TestFile(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "not [a] glob")
 	path := filepath.Join(dir, "terraform.tfstate")
-	source := open(t, intent.SourceOptions{Location: "terraform.tfstate", Dir: dir})
+	source := open(t, backend.Options{Location: "terraform.tfstate", Dir: dir})
 	wantFailure(t, source, intent.ErrAbsent, "terraform.tfstate: not found")
 
 	write(t, path, state(1))
@@ -159,9 +161,9 @@ func TestFile(t *testing.T) {
 	wantFetch(t, source, "3")
 
 	write(t, filepath.Join(dir, ".terraform.tfstate.lock.info"), `{"Operation":"OperationTypeApply"}`)
-	wantLock(t, source, "terraform.tfstate", intent.LockFree) // as after kill -9
+	wantLock(t, source, "terraform.tfstate", backend.LockFree) // as after kill -9
 
-	wantFailure(t, open(t, intent.SourceOptions{Location: dir}), nil, "not a regular file")
+	wantFailure(t, open(t, backend.Options{Location: dir}), nil, "not a regular file")
 	if os.Geteuid() > 0 {
 		check(t, os.Chmod(path, 0))
 		wantFailure(t, source, intent.ErrDenied, "may not read")
@@ -170,7 +172,7 @@ func TestFile(t *testing.T) {
 
 func TestLargeFileIsKnownByItsDigest(t *testing.T) {
 	path, padding := filepath.Join(t.TempDir(), "terraform.tfstate"), "{"+strings.Repeat(`"pad":"`+strings.Repeat("x", 1<<10)+`",`, 9<<10)
-	source := open(t, intent.SourceOptions{Location: path})
+	source := open(t, backend.Options{Location: path})
 	for i, want := range []string{"1", "unchanged", "2"} {
 		write(t, path, padding+state(1 + i/2)[1:])
 		wantFetch(t, source, want)
@@ -179,7 +181,7 @@ func TestLargeFileIsKnownByItsDigest(t *testing.T) {
 
 func TestGlob(t *testing.T) {
 	dir := t.TempDir()
-	source := open(t, intent.SourceOptions{Location: "live/**/*.tfstate", Dir: dir})
+	source := open(t, backend.Options{Location: "live/**/*.tfstate", Dir: dir})
 	wantFailure(t, source, intent.ErrAbsent, "nothing matches")
 
 	const a, b = "live/a/terraform.tfstate", "live/b/terraform.tfstate.d/lab/terraform.tfstate"
@@ -197,7 +199,7 @@ func TestGlob(t *testing.T) {
 	write(t, filepath.Join(dir, a), state(1))
 	equal(t, fetched(t, source), map[string]string{a: "1", b: "unchanged"})
 
-	source = open(t, intent.SourceOptions{Location: "live/**/*.tfstate", Exclude: []string{"**/lab/*"}, Dir: dir})
+	source = open(t, backend.Options{Location: "live/**/*.tfstate", Exclude: []string{"**/lab/*"}, Dir: dir})
 	equal(t, fetched(t, source), map[string]string{a: "1"})
 }
 
@@ -219,7 +221,7 @@ func TestMatches(t *testing.T) {
 		{"hcp://example/campus-*", "example/wan", false},
 		{"https://example.net/a", "https://example.net/b", false},
 	} {
-		source := open(t, intent.SourceOptions{Location: c.location, Exclude: []string{"live/old.tfstate"}, Dir: "/srv"})
+		source := open(t, backend.Options{Location: c.location, Exclude: []string{"live/old.tfstate"}, Dir: "/srv"})
 		if got := source.Matches(c.name); got != c.want {
 			t.Errorf("%s matches %s: %v", c.location, c.name, got)
 		}
@@ -230,13 +232,13 @@ func TestGlobFollowsALinkedFolder(t *testing.T) {
 	dir, elsewhere := t.TempDir(), t.TempDir()
 	write(t, filepath.Join(elsewhere, "a.tfstate"), state(1))
 	check(t, os.Symlink(elsewhere, filepath.Join(dir, "site")))
-	equal(t, fetched(t, open(t, intent.SourceOptions{Location: "*/*.tfstate", Dir: dir})), map[string]string{"site/a.tfstate": "1"})
+	equal(t, fetched(t, open(t, backend.Options{Location: "*/*.tfstate", Dir: dir})), map[string]string{"site/a.tfstate": "1"})
 }
 
 func TestChanges(t *testing.T) {
 	for _, location := range []string{"terraform.tfstate", "*.tfstate"} {
 		dir := t.TempDir()
-		source := open(t, intent.SourceOptions{Location: location, Dir: dir})
+		source := open(t, backend.Options{Location: location, Dir: dir})
 		source.Changes()
 		write(t, filepath.Join(dir, "terraform.tfstate"), state(1))
 		wantSignal(t, source)
@@ -254,7 +256,7 @@ func TestChangesOfAConfigMap(t *testing.T) {
 	}
 	publish(1)
 	check(t, os.Symlink("..data/a.tfstate", filepath.Join(dir, "a.tfstate")))
-	source := open(t, intent.SourceOptions{Location: "**/*.tfstate", Dir: dir})
+	source := open(t, backend.Options{Location: "**/*.tfstate", Dir: dir})
 	source.Changes()
 	wantFetch(t, source, "1")
 	for serial := 2; serial <= 3; serial++ {
@@ -280,13 +282,13 @@ func playCommand(script string) {
 }
 
 func TestCommand(t *testing.T) {
-	opts := intent.SourceOptions{Command: []string{must(os.Executable()), "CANARY-argument"}, Dir: t.TempDir()}
+	opts := backend.Options{Command: []string{must(os.Executable()), "CANARY-argument"}, Dir: t.TempDir()}
 	source := open(t, opts)
 	t.Setenv("INTENT_TEST_SCRIPT", "print")
 	write(t, filepath.Join(opts.Dir, "terraform.tfstate"), state(1))
 	wantFetch(t, source, "1")
 	wantFetch(t, source, "unchanged")
-	wantLock(t, source, filepath.Base(opts.Command[0]), intent.LockUnknown)
+	wantLock(t, source, filepath.Base(opts.Command[0]), backend.LockUnknown)
 
 	for message, cause := range map[string]error{
 		"CANARY": nil, "CANARY AccessDenied": intent.ErrDenied, "CANARY: connection refused": intent.ErrUnreachable,
@@ -298,10 +300,46 @@ func TestCommand(t *testing.T) {
 	t.Setenv("INTENT_TEST_SCRIPT", "hang")
 	opts.Timeout = 200 * time.Millisecond
 	wantFailure(t, open(t, opts), intent.ErrUnreachable, "did not end in time")
-	wantFailure(t, open(t, intent.SourceOptions{Command: []string{filepath.Join(opts.Dir, "none")}}), nil, "cannot start")
+	wantFailure(t, open(t, backend.Options{Command: []string{filepath.Join(opts.Dir, "none")}}), nil, "cannot start")
 }
 
-func fetchAll(t testing.TB, source intent.Source) (results []intent.Result, err error) {
-	err = source.Fetch(t.Context(), func(result intent.Result) { results = append(results, result) })
+func fetchAll(t testing.TB, source backend.Source) (results []backend.Result, err error) {
+	err = source.Fetch(t.Context(), func(result backend.Result) { results = append(results, result) })
 	return results, err
+}
+
+func TestARewriteIsWaitedOut(t *testing.T) {
+	for name, interrupt := range map[string]func(path string) error{
+		"emptied": func(path string) error { return os.Truncate(path, 0) },
+		"cut":     func(path string) error { return os.Truncate(path, 100) },
+		"removed": os.Remove,
+	} {
+		for _, location := range []string{"a.tfstate", "*.tfstate"} {
+			t.Run(name+" "+location, func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					dir := t.TempDir()
+					path := filepath.Join(dir, "a.tfstate")
+					source := open(t, backend.Options{Location: location, Dir: dir})
+					write(t, path, state(1))
+					wantFetch(t, source, "1")
+					check(t, interrupt(path))
+					time.AfterFunc(400*time.Millisecond, func() { write(t, path, state(22)) })
+					wantFetch(t, source, "22")
+				})
+			})
+		}
+	}
+}
+
+func BenchmarkUnchangedFetch(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "terraform.tfstate")
+	write(b, path, "{"+strings.Repeat(`"pad":0,`, 2e6)+state(1)[1:])
+	age(b, path)
+	source := open(b, backend.Options{Location: path})
+	must(fetchAll(b, source))
+	for b.Loop() {
+		if !must(fetchAll(b, source))[0].Unchanged {
+			b.Fatal("the state was read again")
+		}
+	}
 }

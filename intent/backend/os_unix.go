@@ -1,6 +1,6 @@
 //go:build unix
 
-package intent
+package backend
 
 import (
 	"fmt"

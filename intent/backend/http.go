@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"bufio"
@@ -10,34 +10,36 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
-// web is Terraform's http backend, or any URL that serves a document.
-type web struct {
+// httpBackend is Terraform's http backend, or any URL that serves a document.
+type httpBackend struct {
 	client
 	url  *url.URL
-	opts SourceOptions
+	opts Options
 }
 
-func openHTTP(opts SourceOptions) (backend, error) {
+func openHTTP(opts Options) (store, error) {
 	address, err := url.Parse(opts.Location)
 	if err != nil || address.Host == "" {
 		return nil, errors.New("the source is not a valid URL") // which may hold a password
 	}
-	w := &web{client: newClient(opts.TLS), url: address, opts: opts}
+	w := &httpBackend{client: newClient(opts.TLS), url: address, opts: opts}
 	if state := asGitLab(w); state != nil {
 		return state, nil
 	}
 	return w, nil
 }
 
-func (w *web) list(context.Context) ([]string, error) {
+func (w *httpBackend) list(context.Context) ([]string, error) {
 	return []string{w.url.Scheme + "://" + w.url.Host + w.url.EscapedPath()}, nil
 }
 
-func (w *web) matches(string) bool { return false }
+func (w *httpBackend) matches(string) bool { return false }
 
-func (w *web) request(ctx context.Context, method, address string, body io.Reader) (*http.Request, error) {
+func (w *httpBackend) request(ctx context.Context, method, address string, body io.Reader) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, body)
 	if err != nil {
 		return nil, transportError(err)
@@ -55,7 +57,7 @@ func (w *web) request(ctx context.Context, method, address string, body io.Reade
 	return request, cmp.Or(passwordErr, tokenErr)
 }
 
-func (w *web) read(ctx context.Context, _, known string) (io.ReadCloser, string, error) {
+func (w *httpBackend) read(ctx context.Context, _, known string) (io.ReadCloser, string, error) {
 	request, err := w.request(ctx, http.MethodGet, w.url.String(), nil)
 	if err != nil {
 		return nil, "", err
@@ -72,7 +74,7 @@ func (w *web) read(ctx context.Context, _, known string) (io.ReadCloser, string,
 	body := bufio.NewReader(response.Body)
 	start, err := body.Peek(512)
 	if isWebPage(start) {
-		err = fmt.Errorf("%w: the server answered with a web page, perhaps a login form", ErrDenied)
+		err = fmt.Errorf("%w: the server answered with a web page, perhaps a login form", intent.ErrDenied)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		response.Body.Close()
@@ -86,4 +88,4 @@ func isWebPage(start []byte) bool {
 }
 
 // lock cannot tell: the protocol's only way to see a lock is to take it.
-func (w *web) lock(context.Context, string) LockState { return LockUnknown }
+func (w *httpBackend) lock(context.Context, string) LockState { return LockUnknown }

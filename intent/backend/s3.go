@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"cmp"
@@ -19,6 +19,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 // S3Options are the settings of Terraform's s3 backend, under the same names.
@@ -42,19 +44,19 @@ type S3Options struct {
 
 const lockFileSuffix = ".tflock"
 
-// bucket is an object of Terraform's s3 backend, or all that match a glob. Documents are named s3://BUCKET/KEY.
-type bucket struct {
+// s3Backend is an object of Terraform's s3 backend, or all that match a glob. Documents are named s3://BUCKET/KEY.
+type s3Backend struct {
 	name string
 	keys []string // keys or globs
-	opts SourceOptions
+	opts Options
 
 	mu      sync.Mutex
 	clients *awsClients
 }
 
-func openS3(location string, opts SourceOptions) (*bucket, error) {
+func openS3(location string, opts Options) (*s3Backend, error) {
 	name, key, _ := strings.Cut(location, "/")
-	b := &bucket{name: name, opts: opts}
+	b := &s3Backend{name: name, opts: opts}
 	workspace := cmp.Or(opts.S3.Workspace, "default")
 	if doublestar.MatchUnvalidated(workspace, "default") {
 		b.keys = append(b.keys, key)
@@ -78,9 +80,9 @@ func openS3(location string, opts SourceOptions) (*bucket, error) {
 	return b, nil
 }
 
-func (b *bucket) prefix() string { return "s3://" + b.name + "/" }
+func (b *s3Backend) prefix() string { return "s3://" + b.name + "/" }
 
-func (b *bucket) list(ctx context.Context) ([]string, error) {
+func (b *s3Backend) list(ctx context.Context) ([]string, error) {
 	if !slices.ContainsFunc(b.keys, isPattern) {
 		return []string{b.prefix() + b.keys[0]}, nil
 	}
@@ -99,12 +101,12 @@ func (b *bucket) list(ctx context.Context) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
-func (b *bucket) matches(name string) bool {
+func (b *s3Backend) matches(name string) bool {
 	key, ok := strings.CutPrefix(name, b.prefix())
 	return ok && slices.ContainsFunc(b.keys, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, key) })
 }
 
-func (b *bucket) match(ctx context.Context, client *s3.Client, pattern string) ([]string, error) {
+func (b *s3Backend) match(ctx context.Context, client *s3.Client, pattern string) ([]string, error) {
 	var names []string
 	pages := s3.NewListObjectsV2Paginator(client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: aws.String(literalPrefix(pattern))})
 	for pages.HasMorePages() {
@@ -123,7 +125,7 @@ func (b *bucket) match(ctx context.Context, client *s3.Client, pattern string) (
 }
 
 // get prefers a conditional GET to HEAD, whose errors have no code.
-func (b *bucket) get(ctx context.Context, name, etag string) (*s3.GetObjectOutput, error) {
+func (b *s3Backend) get(ctx context.Context, name, etag string) (*s3.GetObjectOutput, error) {
 	input := &s3.GetObjectInput{Bucket: &b.name, Key: aws.String(strings.TrimPrefix(name, b.prefix()))}
 	if etag != "" {
 		input.IfNoneMatch = &etag
@@ -147,7 +149,7 @@ func (b *bucket) get(ctx context.Context, name, etag string) (*s3.GetObjectOutpu
 	return object, err
 }
 
-func (b *bucket) read(ctx context.Context, name, known string) (io.ReadCloser, string, error) {
+func (b *s3Backend) read(ctx context.Context, name, known string) (io.ReadCloser, string, error) {
 	object, err := b.get(ctx, name, known)
 	if err != nil {
 		return nil, "", err
@@ -155,7 +157,7 @@ func (b *bucket) read(ctx context.Context, name, known string) (io.ReadCloser, s
 	return transfer{object.Body}, aws.ToString(object.ETag), nil
 }
 
-func (b *bucket) lock(ctx context.Context, name string) LockState {
+func (b *s3Backend) lock(ctx context.Context, name string) LockState {
 	file := b.lockFile(ctx, name)
 	if b.opts.S3.DynamoDBTable == "" {
 		return file
@@ -166,9 +168,9 @@ func (b *bucket) lock(ctx context.Context, name string) LockState {
 	return max(file, b.lockItem(ctx, name))
 }
 
-func (b *bucket) lockFile(ctx context.Context, name string) LockState {
+func (b *s3Backend) lockFile(ctx context.Context, name string) LockState {
 	object, err := b.get(ctx, name+lockFileSuffix, "")
-	if errors.Is(err, ErrAbsent) {
+	if errors.Is(err, intent.ErrAbsent) {
 		return LockFree
 	} else if err != nil {
 		return LockUnknown
@@ -177,7 +179,7 @@ func (b *bucket) lockFile(ctx context.Context, name string) LockState {
 	return heldBy(object.Body)
 }
 
-func (b *bucket) lockItem(ctx context.Context, name string) LockState {
+func (b *s3Backend) lockItem(ctx context.Context, name string) LockState {
 	input := &dynamodb.GetItemInput{
 		TableName:      &b.opts.S3.DynamoDBTable,
 		Key:            map[string]types.AttributeValue{"LockID": &types.AttributeValueMemberS{Value: strings.TrimPrefix(name, "s3://")}},
@@ -200,7 +202,7 @@ func (b *bucket) lockItem(ctx context.Context, name string) LockState {
 	return LockApply
 }
 
-func (b *bucket) close() error {
+func (b *s3Backend) close() error {
 	b.disconnect()
 	return nil
 }

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"bytes"
@@ -11,16 +11,18 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 // gitLab is the http backend of a GitLab project. Its GraphQL API shows the lock and the version.
 type gitLab struct {
-	*web
+	*httpBackend
 	graphQL, project, state string
 }
 
 // asGitLab returns nil unless the URL has the form …/api/v4/projects/PROJECT/terraform/state/NAME.
-func asGitLab(w *web) *gitLab {
+func asGitLab(w *httpBackend) *gitLab {
 	root, rest, _ := strings.Cut(w.url.EscapedPath(), "/api/v4/projects/")
 	project, state, ok := strings.Cut(rest, "/terraform/state/")
 	if !ok || strings.Contains(project+state, "/") {
@@ -28,7 +30,7 @@ func asGitLab(w *web) *gitLab {
 	}
 	project, _ = url.PathUnescape(project) // EscapedPath is always valid
 	state, _ = url.PathUnescape(state)
-	return &gitLab{web: w, graphQL: w.url.Scheme + "://" + w.url.Host + root + "/api/graphql", project: project, state: state}
+	return &gitLab{httpBackend: w, graphQL: w.url.Scheme + "://" + w.url.Host + root + "/api/graphql", project: project, state: state}
 }
 
 type gitLabState struct {
@@ -82,7 +84,7 @@ func (g *gitLab) describe(ctx context.Context) (*gitLabState, error) {
 			return found.State, nil
 		}
 	}
-	return nil, ErrAbsent
+	return nil, intent.ErrAbsent
 }
 
 func (g *gitLab) read(ctx context.Context, name, known string) (io.ReadCloser, string, error) {
@@ -93,8 +95,8 @@ func (g *gitLab) read(ctx context.Context, name, known string) (io.ReadCloser, s
 	if version != "" && version == known {
 		return nil, "", errUnchanged
 	}
-	body, _, err := g.web.read(ctx, name, "")
-	if errors.Is(err, ErrAbsent) {
+	body, _, err := g.httpBackend.read(ctx, name, "")
+	if errors.Is(err, intent.ErrAbsent) {
 		err = fmt.Errorf("%w; GitLab also says so of a project that the token may not see", err)
 	}
 	return body, version, err

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 // command is a program that prints the document. No shell is involved.
@@ -53,7 +55,7 @@ func commandError(ctx context.Context, err error, stderr []byte) error {
 		return nil
 	}
 	if ctx.Err() != nil {
-		return fmt.Errorf("%w: the command did not end in time: %w", ErrUnreachable, ctx.Err())
+		return fmt.Errorf("%w: the command did not end in time: %w", intent.ErrUnreachable, ctx.Err())
 	}
 	err = fmt.Errorf("the command failed (%w); run it by hand to see its message", err)
 	stderr = bytes.ToLower(stderr)
@@ -61,9 +63,9 @@ func commandError(ctx context.Context, err error, stderr []byte) error {
 		err   error
 		signs string
 	}{
-		{ErrDenied, "denied|forbidden|unauthorized|requires auth|invalid auth|credential"},
-		{ErrUnreachable, "connection refused|no such host|i/o timeout|unreachable|no route to host"},
-		{ErrAbsent, "nosuchbucket|nosuchkey|no such file|does not exist"},
+		{intent.ErrDenied, "denied|forbidden|unauthorized|requires auth|invalid auth|credential"},
+		{intent.ErrUnreachable, "connection refused|no such host|i/o timeout|unreachable|no route to host"},
+		{intent.ErrAbsent, "nosuchbucket|nosuchkey|no such file|does not exist"},
 	} {
 		for sign := range strings.SplitSeq(cause.signs, "|") {
 			if bytes.Contains(stderr, []byte(sign)) {

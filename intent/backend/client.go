@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"context"
@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 const (
@@ -79,12 +81,12 @@ func (c client) query(request *http.Request, answer any) error {
 	defer response.Body.Close()
 	err = json.UnmarshalRead(io.LimitReader(response.Body, maxAnswer), answer)
 	if err != nil {
-		return fmt.Errorf("%w: the server's answer is cut short, or not that of the expected API", ErrUnreachable)
+		return fmt.Errorf("%w: the server's answer is cut short, or not that of the expected API", intent.ErrUnreachable)
 	}
 	return nil
 }
 
-func (c client) close() error { //nolint:unparam // it implements backend
+func (c client) close() error { //nolint:unparam // it implements store
 	c.http.CloseIdleConnections()
 	return nil
 }
@@ -99,13 +101,13 @@ func statusError(status int, code string) error {
 	case status == http.StatusNotModified:
 		return errUnchanged
 	case status == http.StatusNoContent:
-		return fmt.Errorf("%w: %s, so no state has been written yet", ErrEmpty, answer)
+		return fmt.Errorf("%w: %s, so no state has been written yet", intent.ErrEmpty, answer)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusProxyAuthRequired:
-		return fmt.Errorf("%w: %s", ErrDenied, answer)
+		return fmt.Errorf("%w: %s", intent.ErrDenied, answer)
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return fmt.Errorf("%w: %s", ErrAbsent, answer)
+		return fmt.Errorf("%w: %s", intent.ErrAbsent, answer)
 	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return fmt.Errorf("%w: %s", ErrUnreachable, answer)
+		return fmt.Errorf("%w: %s", intent.ErrUnreachable, answer)
 	}
 	return errors.New(answer)
 }
@@ -115,9 +117,9 @@ func transportError(err error) error {
 		err = withURL.Err
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%w: no answer in time: %w", ErrUnreachable, context.DeadlineExceeded)
+		return fmt.Errorf("%w: no answer in time: %w", intent.ErrUnreachable, context.DeadlineExceeded)
 	}
-	return fmt.Errorf("%w: %w", ErrUnreachable, err)
+	return fmt.Errorf("%w: %w", intent.ErrUnreachable, err)
 }
 
 // transfer gives a cause to the failures of a download that has begun.
@@ -129,7 +131,7 @@ func (t transfer) Read(p []byte) (int, error) {
 	case err == nil:
 		return n, nil
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return n, fmt.Errorf("%w: the transfer broke off", ErrTruncated)
+		return n, fmt.Errorf("%w: the transfer broke off", intent.ErrTruncated)
 	case errors.Is(err, io.EOF):
 		return n, io.EOF
 	}

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"cmp"
@@ -17,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 type awsClients struct {
@@ -27,13 +29,14 @@ type awsClients struct {
 
 // call makes requests, and words their error. The SDK holds on to keys that it read or derived,
 // so when they are refused it starts afresh, once.
-func (b *bucket) call(ctx context.Context, requests func(*awsClients) error) error {
+func (b *s3Backend) call(ctx context.Context, requests func(*awsClients) error) error {
 	for try := 1; ; try++ {
 		clients, err := b.connect(ctx)
 		if err != nil {
 			return err
 		}
-		if err = requests(clients); err == nil {
+		err = requests(clients)
+		if err == nil {
 			return nil
 		}
 		if try > 1 || !refusesKeys(errorCode(err)) {
@@ -43,7 +46,7 @@ func (b *bucket) call(ctx context.Context, requests func(*awsClients) error) err
 	}
 }
 
-func (b *bucket) disconnect() {
+func (b *s3Backend) disconnect() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.clients != nil {
@@ -53,7 +56,7 @@ func (b *bucket) disconnect() {
 }
 
 // connect reads the SDK's configuration at first use, and again for as long as that fails.
-func (b *bucket) connect(ctx context.Context) (*awsClients, error) {
+func (b *s3Backend) connect(ctx context.Context) (*awsClients, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.clients != nil {
@@ -119,9 +122,9 @@ type explainedCredentials struct{ aws.CredentialsProvider }
 func (c explainedCredentials) Retrieve(ctx context.Context) (aws.Credentials, error) {
 	credentials, err := c.CredentialsProvider.Retrieve(ctx)
 	if code := errorCode(err); code != "" {
-		return credentials, credentialsError{fmt.Errorf("%w: %w (%.40s)", ErrDenied, errNoCredentials, code)}
+		return credentials, credentialsError{fmt.Errorf("%w: %w (%.40s)", intent.ErrDenied, errNoCredentials, code)}
 	} else if err != nil {
-		return credentials, credentialsError{fmt.Errorf("%w: %w", ErrDenied, errNoCredentials)}
+		return credentials, credentialsError{fmt.Errorf("%w: %w", intent.ErrDenied, errNoCredentials)}
 	}
 	return credentials, nil
 }
@@ -145,7 +148,7 @@ func awsError(err error) error {
 	case code == "AccessDenied":
 		return fmt.Errorf("%w; without s3:ListBucket, AWS also says so of a key that does not exist", statusError(status, code))
 	case refusesKeys(code): // some come as 400
-		return fmt.Errorf("%w: the server answered %d %.40s", ErrDenied, status, code)
+		return fmt.Errorf("%w: the server answered %d %.40s", intent.ErrDenied, status, code)
 	default:
 		return statusError(status, code)
 	}

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"cmp"
@@ -16,6 +16,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-json-experiment/json"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 const (
@@ -31,7 +33,7 @@ type tfe struct {
 	token                         Secret
 }
 
-func openTFE(location string, opts SourceOptions) (*tfe, error) {
+func openTFE(location string, opts Options) (*tfe, error) {
 	parts := strings.Split(location, "/")
 	if len(parts) != 3 || slices.Contains(parts, "") || strings.ContainsAny(parts[0], "@?# ") || !doublestar.ValidatePattern(parts[2]) {
 		return nil, errors.New("write the source as hcp://ORGANIZATION/WORKSPACE or tfe://HOST/ORGANIZATION/WORKSPACE")
@@ -75,7 +77,7 @@ func (t *tfe) request(ctx context.Context, reference string) (*http.Request, err
 		token = terraformToken(t.host)
 	}
 	if token == "" {
-		return nil, fmt.Errorf("%w: there is no token for %s; give one, or run `terraform login`", ErrDenied, t.host)
+		return nil, fmt.Errorf("%w: there is no token for %s; give one, or run `terraform login`", intent.ErrDenied, t.host)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
@@ -119,7 +121,7 @@ func (t *tfe) object(ctx context.Context, reference string) (*tfeObject, error) 
 		return nil, err
 	}
 	if answer.Data == nil {
-		return nil, fmt.Errorf("%w: the server's answer holds no data", ErrUnreachable)
+		return nil, fmt.Errorf("%w: the server's answer holds no data", intent.ErrUnreachable)
 	}
 	return answer.Data, nil
 }
@@ -168,22 +170,22 @@ func (t *tfe) describe(ctx context.Context, name string) (*tfeObject, error) {
 
 func (t *tfe) read(ctx context.Context, name, known string) (io.ReadCloser, string, error) {
 	workspace, err := t.describe(ctx, name)
-	if errors.Is(err, ErrAbsent) {
-		return nil, "", fmt.Errorf("%w: there is no such workspace, or the token may not see it", ErrAbsent)
+	if errors.Is(err, intent.ErrAbsent) {
+		return nil, "", fmt.Errorf("%w: there is no such workspace, or the token may not see it", intent.ErrAbsent)
 	} else if err != nil {
 		return nil, "", err
 	}
 	current := workspace.Relationships.State.Data
 	if current == nil {
-		return nil, "", fmt.Errorf("%w: the workspace has no state yet", ErrEmpty)
+		return nil, "", fmt.Errorf("%w: the workspace has no state yet", intent.ErrEmpty)
 	}
 	if known != "" && current.ID == known {
 		return nil, "", errUnchanged
 	}
 
 	version, err := t.object(ctx, "workspaces/"+url.PathEscape(workspace.ID)+"/current-state-version")
-	if errors.Is(err, ErrAbsent) || err == nil && version.Attributes.Download == "" {
-		return nil, "", fmt.Errorf("%w: the workspace has a state that the token may not download; it needs to read state versions", ErrDenied)
+	if errors.Is(err, intent.ErrAbsent) || err == nil && version.Attributes.Download == "" {
+		return nil, "", fmt.Errorf("%w: the workspace has a state that the token may not download; it needs to read state versions", intent.ErrDenied)
 	} else if err != nil {
 		return nil, "", err
 	}

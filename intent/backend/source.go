@@ -1,4 +1,6 @@
-package intent
+// Package backend reads intent documents from where teams keep them: files, Terraform's backends, or a command.
+// It never writes to a backend, and never takes a lock. Its errors match those of package intent, and hold no credentials.
+package backend
 
 import (
 	"bytes"
@@ -16,6 +18,8 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
 // Source is a place that holds one document, or several that match a pattern.
@@ -42,7 +46,7 @@ type Source interface {
 // Result is what a Fetch found for one document: exactly one of Document, Unchanged and Err is set.
 type Result struct {
 	Name      string // stable, and free of credentials
-	Document  *Document
+	Document  *intent.Document
 	Unchanged bool // the last result of this name was good, and still holds
 	Err       error
 }
@@ -65,8 +69,8 @@ func (s LockState) String() string {
 // Secret gives a credential. It is called at each use, so the credential can rotate. Nil means none.
 type Secret = func() (string, error)
 
-// SourceOptions says where documents are, and how to get at them.
-type SourceOptions struct {
+// Options says where documents are, and how to get at them.
+type Options struct {
 	// Location is one of these. Paths, keys and workspaces may be globs.
 	//
 	//	PATH
@@ -80,7 +84,7 @@ type SourceOptions struct {
 	Command []string // instead of Location: a program that prints the document, and its arguments
 	Dir     string   // where relative paths and the command start
 
-	Providers  []string // as in Options
+	Providers  []string // as in intent.Options
 	Passphrase Secret
 
 	Timeout time.Duration // for each listing, document or lock; 2 minutes by default
@@ -99,12 +103,18 @@ const (
 
 	// Content of up to this size is hashed before it is parsed, for backends that have no versions.
 	maxPrehashed = 8 << 20
+
+	// Terraform empties a state and then fills it, and tools that copy a state may remove it first.
+	// A Fetch that comes in between tries again before it reports the document as broken or gone.
+	rewriteTries = 2
+	rewritePause = 250 * time.Millisecond
 )
 
 // errUnchanged is a backend's answer when a document still has the version that was asked about.
 var errUnchanged = errors.New("unchanged")
 
-type backend interface {
+// A store is one kind of place that holds documents.
+type store interface {
 	// list names the documents, in order. Without a pattern there is one, whether or not it exists.
 	list(ctx context.Context) ([]string, error)
 	matches(name string) bool
@@ -117,16 +127,16 @@ type backend interface {
 }
 
 // Open checks the options and returns their source. It does not yet reach for it.
-func Open(opts SourceOptions) (Source, error) {
-	b, err := openBackend(opts)
+func Open(opts Options) (Source, error) {
+	b, err := openStore(opts)
 	if err != nil {
 		return nil, err
 	}
 	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
-	return &source{backend: b, opts: opts, seed: maphash.MakeSeed(), last: map[string]trace{}}, nil
+	return &source{store: b, opts: opts, seed: maphash.MakeSeed(), last: map[string]fingerprint{}}, nil
 }
 
-func openBackend(opts SourceOptions) (backend, error) {
+func openStore(opts Options) (store, error) {
 	scheme, rest, isURL := strings.Cut(opts.Location, "://")
 	switch {
 	case (opts.Location == "") == (len(opts.Command) == 0):
@@ -156,16 +166,16 @@ func openBackend(opts SourceOptions) (backend, error) {
 }
 
 type source struct {
-	backend backend
-	opts    SourceOptions
-	seed    maphash.Seed
+	store store
+	opts  Options
+	seed  maphash.Seed
 
 	fetching sync.Mutex
-	last     map[string]trace
+	last     map[string]fingerprint
 }
 
-// trace is all that is remembered of a document: ways to know it again, cheapest first.
-type trace struct {
+// fingerprint is all that is remembered of a document: ways to know it again, cheapest first.
+type fingerprint struct {
 	version string
 	hash    uint64
 	digest  string
@@ -174,11 +184,11 @@ type trace struct {
 func (s *source) list(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
-	names, err := s.backend.list(ctx)
+	names, err := s.store.list(ctx)
 	return slices.DeleteFunc(names, s.excludes), err
 }
 
-func (s *source) Matches(name string) bool { return s.backend.matches(name) && !s.excludes(name) }
+func (s *source) Matches(name string) bool { return s.store.matches(name) && !s.excludes(name) }
 
 func (s *source) excludes(name string) bool {
 	return slices.ContainsFunc(s.opts.Exclude, func(glob string) bool { return glob == name || doublestar.MatchUnvalidated(glob, name) })
@@ -189,35 +199,56 @@ func (s *source) Fetch(ctx context.Context, use func(Result)) error {
 	defer s.fetching.Unlock()
 
 	names, err := s.list(ctx)
-	if err == nil && len(names) == 0 {
-		err = fmt.Errorf("%w: nothing matches", ErrAbsent)
+	for try := 0; try < rewriteTries && err == nil && s.lacksKnown(names) && sleep(ctx, rewritePause); try++ {
+		names, err = s.list(ctx)
 	}
-	// What is forgotten is delivered in full when it is back.
-	maps.DeleteFunc(s.last, func(name string, _ trace) bool {
+	if err == nil && len(names) == 0 {
+		err = fmt.Errorf("%w: nothing matches", intent.ErrAbsent)
+	}
+	// A document that is forgotten here is delivered in full when it is back.
+	maps.DeleteFunc(s.last, func(name string, _ fingerprint) bool {
 		_, listed := slices.BinarySearch(names, name)
 		return err != nil || !listed
 	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.opts.Location, err)
 	}
+
+	tries := rewriteTries
 	for _, name := range names {
-		use(s.fetch(ctx, name))
+		doc, err := s.load(ctx, name)
+		for try := 0; try < tries && s.mayBeMidWrite(name, err) && sleep(ctx, rewritePause); try++ {
+			doc, err = s.load(ctx, name)
+		}
+		if s.mayBeMidWrite(name, err) {
+			tries = 0 // Waiting did not help, and a thousand broken documents must not take minutes.
+		}
+		use(s.result(name, doc, err))
 	}
 	return nil
 }
 
-func (s *source) fetch(ctx context.Context, name string) Result {
-	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
-	defer cancel()
-	doc, err := s.load(ctx, name)
-	if local, ok := s.backend.(*files); ok {
-		for try := 0; try < rewriteTries && local.caughtMidWrite(name, err); try++ {
-			if !sleep(ctx, rewritePause) {
-				break
-			}
-			doc, err = s.load(ctx, name)
+// lacksKnown reports whether a document that the last Fetch read is not among the sorted names.
+func (s *source) lacksKnown(names []string) bool {
+	for name := range s.last {
+		if _, listed := slices.BinarySearch(names, name); !listed {
+			return true
 		}
 	}
+	return false
+}
+
+// mayBeMidWrite reports whether a write that is under way could explain why a document did not load.
+func (s *source) mayBeMidWrite(name string, err error) bool {
+	partial := errors.Is(err, intent.ErrEmpty) || errors.Is(err, intent.ErrTruncated)
+	if _, wasGood := s.last[name]; wasGood {
+		return partial || errors.Is(err, intent.ErrAbsent)
+	}
+	local, isLocal := s.store.(*files)
+	return partial && isLocal && local.wasJustWritten(name)
+}
+
+func (s *source) result(name string, doc *intent.Document, err error) Result {
 	switch {
 	case errors.Is(err, errUnchanged):
 		return Result{Name: name, Unchanged: true}
@@ -228,9 +259,11 @@ func (s *source) fetch(ctx context.Context, name string) Result {
 	return Result{Name: name, Document: doc}
 }
 
-func (s *source) load(ctx context.Context, name string) (*Document, error) {
+func (s *source) load(ctx context.Context, name string) (*intent.Document, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
+	defer cancel()
 	last := s.last[name]
-	body, version, err := s.backend.read(ctx, name, last.version)
+	body, version, err := s.store.read(ctx, name, last.version)
 	if err != nil {
 		return nil, err
 	}
@@ -240,9 +273,10 @@ func (s *source) load(ctx context.Context, name string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := trace{version: version, digest: last.digest}
+	now := fingerprint{version: version, digest: last.digest}
 	if len(head) < maxPrehashed {
-		if now.hash = maphash.Bytes(s.seed, head); now.hash == last.hash {
+		now.hash = maphash.Bytes(s.seed, head)
+		if now.hash == last.hash {
 			s.last[name] = now
 			return nil, errUnchanged
 		}
@@ -252,7 +286,7 @@ func (s *source) load(ctx context.Context, name string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := parse(io.MultiReader(bytes.NewReader(head), body), Options{Providers: s.opts.Providers, Passphrase: passphrase})
+	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), intent.Options{Providers: s.opts.Providers, Passphrase: passphrase})
 	if err != nil {
 		return nil, err
 	}
@@ -267,17 +301,17 @@ func (s *source) load(ctx context.Context, name string) (*Document, error) {
 func (s *source) Lock(ctx context.Context, name string) LockState {
 	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
 	defer cancel()
-	return s.backend.lock(ctx, name)
+	return s.store.lock(ctx, name)
 }
 
 func (s *source) Changes() <-chan struct{} {
-	if local, ok := s.backend.(*files); ok {
+	if local, ok := s.store.(*files); ok {
 		return local.changes()
 	}
 	return nil
 }
 
-func (s *source) Close() error { return s.backend.close() }
+func (s *source) Close() error { return s.store.close() }
 
 func reveal(secret Secret) (string, error) {
 	if secret == nil {

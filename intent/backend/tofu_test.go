@@ -1,4 +1,4 @@
-package intent_test
+package backend_test
 
 import (
 	"bytes"
@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
@@ -50,18 +51,18 @@ func (p project) run(args ...string) {
 }
 
 // applyUnderWatch applies a VLAN, and checks the lock while OpenTofu waits for approval and after it.
-func (p project) applyUnderWatch(source intent.Source, name, vlan string) {
+func (p project) applyUnderWatch(source backend.Source, name, vlan string) {
 	p.t.Helper()
 	cmd := p.command("apply", "-var", "vlan="+vlan)
 	approval := must(cmd.StdinPipe())
 	check(p.t, cmd.Start())
-	testenv.Eventually(p.t, "the apply holds the lock", func() bool { return source.Lock(p.t.Context(), name) == intent.LockApply })
+	testenv.Eventually(p.t, "the apply holds the lock", func() bool { return source.Lock(p.t.Context(), name) == backend.LockApply })
 	must(io.WriteString(approval, "yes\n"))
 	check(p.t, cmd.Wait())
-	wantLock(p.t, source, name, intent.LockFree)
+	wantLock(p.t, source, name, backend.LockFree)
 }
 
-func wantVLAN(t *testing.T, source intent.Source, vlan string) {
+func wantVLAN(t *testing.T, source backend.Source, vlan string) {
 	t.Helper()
 	result := must(fetchAll(t, source))[0]
 	if result.Document == nil || !bytes.Contains(result.Document.Resources[0].Attributes, []byte(vlan)) {
@@ -80,8 +81,8 @@ func TestOpenTofuLocalAndEncrypted(t *testing.T) {
 		method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
 		state { method = method.aes_gcm.m }
 	}`)
-	source := open(t, intent.SourceOptions{Location: "terraform.tfstate", Dir: p.dir, Passphrase: secret(passphrase)})
-	pulled := open(t, intent.SourceOptions{Command: []string{p.tofu, "state", "pull"}, Dir: p.dir})
+	source := open(t, backend.Options{Location: "terraform.tfstate", Dir: p.dir, Passphrase: secret(passphrase)})
+	pulled := open(t, backend.Options{Command: []string{p.tofu, "state", "pull"}, Dir: p.dir})
 	source.Changes()
 	p.applyUnderWatch(source, "terraform.tfstate", "twenty")
 	wantSignal(t, source)
@@ -113,9 +114,9 @@ func TestOpenTofuOverHTTP(t *testing.T) {
 		password               = "CANARY"
 		skip_cert_verification = true
 	}`)
-	source := open(t, intent.SourceOptions{Location: s.URL + "/state", TLS: s.trust, Username: "u", Password: secret("CANARY")})
+	source := open(t, backend.Options{Location: s.URL + "/state", TLS: s.trust, Username: "u", Password: secret("CANARY")})
 	wantFailure(t, source, intent.ErrAbsent, "404")
-	wantFailure(t, open(t, intent.SourceOptions{Command: []string{p.tofu, "state", "pull"}, Dir: p.dir}), intent.ErrAbsent, "placeholder")
+	wantFailure(t, open(t, backend.Options{Command: []string{p.tofu, "state", "pull"}, Dir: p.dir}), intent.ErrAbsent, "placeholder")
 	for _, vlan := range []string{"twenty", "thirty"} {
 		p.run("apply", "-auto-approve", "-var", "vlan="+vlan)
 		wantVLAN(t, source, vlan)
@@ -163,42 +164,42 @@ func TestOpenTofuOnMinIO(t *testing.T) {
 		skip_metadata_api_check     = true
 	}`, endpoint))
 	const location, lab = "s3://states/net/core.tfstate", "s3://states/env:/lab/net/core.tfstate"
-	at := func(location string, opts intent.S3Options) intent.Source {
+	at := func(location string, opts backend.S3Options) backend.Source {
 		opts.Endpoint = endpoint
-		return open(t, intent.SourceOptions{Location: location, S3: opts})
+		return open(t, backend.Options{Location: location, S3: opts})
 	}
 	put := func(key, text string) {
 		must(client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String("states"), Key: &key, Body: strings.NewReader(text)}))
 	}
 
-	source := at(location, intent.S3Options{})
+	source := at(location, backend.S3Options{})
 	wantFailure(t, source, intent.ErrAbsent, "NoSuchKey")
 	p.applyUnderWatch(source, location, "twenty")
 	wantVLAN(t, source, "twenty")
 
 	p.run("workspace", "new", "lab")
-	all := at(location, intent.S3Options{Workspace: "*"})
+	all := at(location, backend.S3Options{Workspace: "*"})
 	p.applyUnderWatch(all, lab, "thirty")
-	wantVLAN(t, at(location, intent.S3Options{Workspace: "lab"}), "thirty")
+	wantVLAN(t, at(location, backend.S3Options{Workspace: "lab"}), "thirty")
 	fetched(t, all)
 	equal(t, fetched(t, all), map[string]string{location: "unchanged", lab: "unchanged"})
 
 	put("net/core.tfstate.tflock", `{"Operation":"OperationTypePlan"}`)
-	wantLock(t, all, location, intent.LockOther)
-	wantLock(t, all, lab, intent.LockFree)
-	equal(t, len(fetched(t, at("s3://states/**", intent.S3Options{}))), 2)
+	wantLock(t, all, location, backend.LockOther)
+	wantLock(t, all, lab, backend.LockFree)
+	equal(t, len(fetched(t, at("s3://states/**", backend.S3Options{}))), 2)
 
 	t.Setenv("AWS_ENDPOINT_URL_STS", endpoint)
-	wantVLAN(t, at(location, intent.S3Options{RoleARN: "arn:xxx:xxx:xxx:xxxx:role/reader"}), "twenty")
+	wantVLAN(t, at(location, backend.S3Options{RoleARN: "arn:xxx:xxx:xxx:xxxx:role/reader"}), "twenty")
 
 	password := "CANARY-wrong"
-	rotating := at(location, intent.S3Options{AccessKey: minioUser, SecretKey: func() (string, error) { return password, nil }})
+	rotating := at(location, backend.S3Options{AccessKey: minioUser, SecretKey: func() (string, error) { return password, nil }})
 	wantFailure(t, rotating, intent.ErrDenied, "SignatureDoesNotMatch")
-	wantLock(t, rotating, location, intent.LockUnknown)
+	wantLock(t, rotating, location, backend.LockUnknown)
 	password = minioPassword
 	wantVLAN(t, rotating, "twenty")
 
-	wantFailure(t, at("s3://other/key", intent.S3Options{}), intent.ErrAbsent, "NoSuchBucket")
+	wantFailure(t, at("s3://other/key", backend.S3Options{}), intent.ErrAbsent, "NoSuchBucket")
 	put("net/core.tfstate", "")
 	wantFailure(t, source, intent.ErrEmpty, location+": empty")
 	put("net/core.tfstate", state(1)[:200])

@@ -1,4 +1,4 @@
-package intent_test
+package backend_test
 
 import (
 	"crypto/tls"
@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
 )
 
 // server answers by path, as the test last said, and counts the requests.
@@ -80,7 +81,7 @@ func authorized(authorization, body string) http.HandlerFunc {
 
 func TestHTTPPollsByETag(t *testing.T) {
 	s := newServer(t)
-	source := open(t, intent.SourceOptions{Location: s.URL + "/state?signature=CANARY", TLS: s.trust})
+	source := open(t, backend.Options{Location: s.URL + "/state?signature=CANARY", TLS: s.trust})
 	serve := func(etag, body string) {
 		s.handle("/state", func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("ETag", etag)
@@ -93,13 +94,13 @@ func TestHTTPPollsByETag(t *testing.T) {
 	wantFetch(t, source, "unchanged")
 	serve(`"b"`, state(2))
 	wantFetch(t, source, "2")
-	wantLock(t, source, s.URL+"/state", intent.LockUnknown)
+	wantLock(t, source, s.URL+"/state", backend.LockUnknown)
 	equal(t, s.takeRequests(), map[string]int{"GET /state": 3})
 }
 
 func TestHTTPFailures(t *testing.T) {
 	s := newServer(t)
-	opts := intent.SourceOptions{Location: strings.Replace(s.URL, "//", "//user:CANARY@", 1) + "/state?signature=CANARY", TLS: s.trust}
+	opts := backend.Options{Location: strings.Replace(s.URL, "//", "//user:CANARY@", 1) + "/state?signature=CANARY", TLS: s.trust}
 	source := open(t, opts)
 	for _, test := range []struct {
 		handler http.HandlerFunc
@@ -128,7 +129,7 @@ func TestHTTPFailures(t *testing.T) {
 		wantFailure(t, source, test.cause, test.words)
 	}
 
-	wantFailure(t, open(t, intent.SourceOptions{Location: opts.Location}), intent.ErrUnreachable, "certificate")
+	wantFailure(t, open(t, backend.Options{Location: opts.Location}), intent.ErrUnreachable, "certificate")
 	s.handle("/state", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	opts.Timeout = 100 * time.Millisecond
 	wantFailure(t, open(t, opts), intent.ErrUnreachable, "no answer in time")
@@ -146,7 +147,7 @@ func TestCredentialsDoNotFollowARedirect(t *testing.T) {
 		equal(t, r.Header.Get("Private-Token")+r.Header.Get("Authorization")+r.Referer(), "")
 		fmt.Fprint(w, state(1))
 	})
-	wantFetch(t, open(t, intent.SourceOptions{
+	wantFetch(t, open(t, backend.Options{
 		Location: s.URL + "/state", TLS: s.trust, Headers: map[string]string{"Private-Token": "a"}, Token: secret("b"),
 	}), "1")
 }
@@ -157,7 +158,7 @@ func TestGitLab(t *testing.T) {
 		"net%2Finfra": {`"net/infra"`, `{"data":{"project":%s}}`},
 	} {
 		s, path := newServer(t), "/git/api/v4/projects/"+project+"/terraform/state/core"
-		source := open(t, intent.SourceOptions{Location: s.URL + path, TLS: s.trust, Username: "u", Password: secret("t")})
+		source := open(t, backend.Options{Location: s.URL + path, TLS: s.trust, Username: "u", Password: secret("t")})
 		publish := func(serial int, lockedAt string) {
 			s.handle(path, authorized("Basic dTp0", state(serial)))
 			s.handle("/git/api/graphql", func(w http.ResponseWriter, r *http.Request) {
@@ -171,17 +172,17 @@ func TestGitLab(t *testing.T) {
 		publish(1, "null")
 		wantFetch(t, source, "1")
 		wantFetch(t, source, "unchanged")
-		wantLock(t, source, s.URL+path, intent.LockFree)
+		wantLock(t, source, s.URL+path, backend.LockFree)
 		equal(t, s.takeRequests(), map[string]int{"GET " + path: 1, "POST /git/api/graphql": 3})
 
 		publish(2, `"2026-01-01T00:00:00Z"`)
 		wantFetch(t, source, "2")
-		wantLock(t, source, s.URL+path, intent.LockApply)
+		wantLock(t, source, s.URL+path, backend.LockApply)
 
 		publish(3, "null")
 		s.handle("/git/api/graphql", answer(200, `{"errors":[{"message":"no"}]}`))
 		wantFetch(t, source, "3")
-		wantLock(t, source, s.URL+path, intent.LockUnknown)
+		wantLock(t, source, s.URL+path, backend.LockUnknown)
 	}
 }
 
@@ -190,7 +191,7 @@ func TestTerraformEnterprise(t *testing.T) {
 	const workspace, version = "/api/v2/organizations/o/workspaces/net-a", "/api/v2/workspaces/ws-1/current-state-version"
 	s := newServer(t)
 	host := s.Listener.Addr().String()
-	opts := intent.SourceOptions{Location: "tfe://" + host + "/o/net-a", TLS: s.trust}
+	opts := backend.Options{Location: "tfe://" + host + "/o/net-a", TLS: s.trust}
 	source := open(t, opts)
 	describe := func(current, holder string) {
 		s.handle(workspace, authorized("Bearer t", fmt.Sprintf(`{"data":{"id":"ws-1","attributes":{"locked":%t},
@@ -215,11 +216,11 @@ func TestTerraformEnterprise(t *testing.T) {
 	wantFetch(t, source, "unchanged")
 	equal(t, s.takeRequests(), map[string]int{"GET " + workspace: 1})
 
-	wantLock(t, source, "o/net-a", intent.LockFree)
+	wantLock(t, source, "o/net-a", backend.LockFree)
 	describe(`{"id":"sv-1"}`, `{"id":"user-1","type":"users"}`)
-	wantLock(t, source, "o/net-a", intent.LockApply)
+	wantLock(t, source, "o/net-a", backend.LockApply)
 	describe(`{"id":"sv-1"}`, `{"id":"run-1","type":"runs"}`)
-	for status, want := range map[string]intent.LockState{"planning": intent.LockOther, "planned": intent.LockOther, "applying": intent.LockApply} {
+	for status, want := range map[string]backend.LockState{"planning": backend.LockOther, "planned": backend.LockOther, "applying": backend.LockApply} {
 		s.handle("/api/v2/runs/run-1", answer(200, `{"data":{"attributes":{"status":"`+status+`"}}}`))
 		wantLock(t, source, "o/net-a", want)
 	}
@@ -239,7 +240,7 @@ func TestTerraformEnterprise(t *testing.T) {
 // TestWhatMinIOCannotPlay covers DynamoDB, and the answers that only AWS gives.
 func TestWhatMinIOCannotPlay(t *testing.T) {
 	s := newServer(t)
-	opts := intent.SourceOptions{Location: "s3://b/k", TLS: s.trust, S3: intent.S3Options{
+	opts := backend.Options{Location: "s3://b/k", TLS: s.trust, S3: backend.S3Options{
 		Endpoint: s.URL, DynamoDBEndpoint: s.URL, DynamoDBTable: "locks", Workspace: "lab", WorkspaceKeyPrefix: "ws",
 	}}
 	wantFailure(t, open(t, opts), intent.ErrDenied, "no usable credentials")
@@ -257,10 +258,10 @@ func TestWhatMinIOCannotPlay(t *testing.T) {
 	wantFailure(t, source, nil, "another region")
 
 	s.handle("/b/ws/lab/k.tflock", refusal(403, "AccessDenied"))
-	for item, want := range map[string]intent.LockState{
-		`{}`: intent.LockFree,
-		`{"Item":{"Info":{"S":"{\"Operation\":\"OperationTypePlan\"}"}}}`:  intent.LockOther,
-		`{"Item":{"Info":{"S":"{\"Operation\":\"OperationTypeApply\"}"}}}`: intent.LockApply,
+	for item, want := range map[string]backend.LockState{
+		`{}`: backend.LockFree,
+		`{"Item":{"Info":{"S":"{\"Operation\":\"OperationTypePlan\"}"}}}`:  backend.LockOther,
+		`{"Item":{"Info":{"S":"{\"Operation\":\"OperationTypeApply\"}"}}}`: backend.LockApply,
 	} {
 		s.handle("/", func(w http.ResponseWriter, r *http.Request) {
 			if query := string(must(io.ReadAll(r.Body))); !strings.Contains(query, `"LockID":{"S":"b/ws/lab/k"}`) {
@@ -272,7 +273,7 @@ func TestWhatMinIOCannotPlay(t *testing.T) {
 		wantLock(t, source, "s3://b/ws/lab/k", want)
 	}
 	s.handle("/", answer(400, `{"__type":"AccessDeniedException"}`))
-	wantLock(t, source, "s3://b/ws/lab/k", intent.LockUnknown)
+	wantLock(t, source, "s3://b/ws/lab/k", backend.LockUnknown)
 	opts.S3.DynamoDBTable = ""
-	wantLock(t, open(t, opts), "s3://b/ws/lab/k", intent.LockUnknown)
+	wantLock(t, open(t, opts), "s3://b/ws/lab/k", backend.LockUnknown)
 }

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"io"

@@ -1,4 +1,4 @@
-package intent
+package backend
 
 import (
 	"context"
@@ -15,16 +15,12 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/netdrift/netdrift/intent"
 )
 
-const (
-	// A file written this recently could be written again without its timestamps moving.
-	timestampGrain = 2 * time.Second
-
-	// Terraform empties a state file and then fills it. A reader in between looks again.
-	rewriteTries = 3
-	rewritePause = 50 * time.Millisecond
-)
+// A file written this recently could be written again without its timestamps moving.
+const timestampGrain = 2 * time.Second
 
 // files is a local file, or all that match a glob.
 type files struct {
@@ -83,7 +79,7 @@ func (f *files) match() ([]string, error) {
 		return nil
 	}, options...)
 	if errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("%w: %w", ErrDenied, err)
+		return nil, fmt.Errorf("%w: %w", intent.ErrDenied, err)
 	}
 	slices.Sort(names)
 	return slices.Compact(names), err
@@ -139,17 +135,14 @@ func openRegular(path string) (*os.File, fs.FileInfo, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = fmt.Errorf("%w: there is no such file", ErrAbsent)
+		err = fmt.Errorf("%w: there is no such file", intent.ErrAbsent)
 	case errors.Is(err, fs.ErrPermission):
-		err = fmt.Errorf("%w: this user may not read the file", ErrDenied)
+		err = fmt.Errorf("%w: this user may not read the file", intent.ErrDenied)
 	}
 	return file, info, err
 }
 
-func (f *files) caughtMidWrite(name string, err error) bool {
-	if !errors.Is(err, ErrEmpty) && !errors.Is(err, ErrTruncated) {
-		return false
-	}
+func (f *files) wasJustWritten(name string) bool {
 	info, err := os.Stat(f.path(name))
 	return err == nil && isFresh(info)
 }
@@ -163,7 +156,7 @@ func lockInfoPath(state string) string {
 // lock trusts the kernel's lock rather than the info file, which a killed run leaves behind.
 func (f *files) lock(_ context.Context, name string) LockState {
 	file, _, err := openRegular(f.path(name))
-	if errors.Is(err, ErrAbsent) {
+	if errors.Is(err, intent.ErrAbsent) {
 		return LockFree
 	} else if err != nil {
 		return LockUnknown
@@ -186,7 +179,8 @@ func (f *files) changes() <-chan struct{} {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.watcher == nil && !f.closed {
-		if f.watcher = newWatcher(f.concerns); f.watcher != nil {
+		f.watcher = newWatcher(f.concerns)
+		if f.watcher != nil {
 			names, _ := f.match() // Fetch reports the error
 			f.follow(names)
 		}
@@ -224,7 +218,8 @@ func (f *files) close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	watcher := f.watcher
-	if f.watcher, f.closed = nil, true; watcher == nil {
+	f.watcher, f.closed = nil, true
+	if watcher == nil {
 		return nil
 	}
 	return watcher.close()

@@ -70,7 +70,11 @@ type Finding struct {
 	// It is the device's entry or, if that is gone, the one that was expected.
 	Content []string `protobuf:"bytes,25,rep,name=content,proto3" json:"content,omitempty"`
 	// How many further findings this one stands for, since they lie inside what is missing.
-	Includes      uint32 `protobuf:"varint,26,opt,name=includes,proto3" json:"includes,omitempty"`
+	Includes uint32 `protobuf:"varint,26,opt,name=includes,proto3" json:"includes,omitempty"`
+	// The finding as lines of the device's CLI, below their parents. Each line begins with two characters:
+	// "- " for one that the device lacks, "+ " for one that it should not have, and two spaces for a parent.
+	// Empty where netdrift does not know the commands.
+	Cli           []string `protobuf:"bytes,27,rep,name=cli,proto3" json:"cli,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -287,6 +291,13 @@ func (x *Finding) GetIncludes() uint32 {
 	return 0
 }
 
+func (x *Finding) GetCli() []string {
+	if x != nil {
+		return x.Cli
+	}
+	return nil
+}
+
 // A difference from a target's baseline that is no finding. It is reported once, and the baseline moves on.
 type Change struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -311,7 +322,9 @@ type Change struct {
 	// What the entry holds that was added or removed, as in a finding.
 	Content []string `protobuf:"bytes,11,rep,name=content,proto3" json:"content,omitempty"`
 	// A value or the content was too long, and is cut.
-	Truncated     bool `protobuf:"varint,12,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	Truncated bool `protobuf:"varint,12,opt,name=truncated,proto3" json:"truncated,omitempty"`
+	// The change as lines of the device's CLI, marked as in a finding.
+	Cli           []string `protobuf:"bytes,13,rep,name=cli,proto3" json:"cli,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +443,13 @@ func (x *Change) GetTruncated() bool {
 	return false
 }
 
+func (x *Change) GetCli() []string {
+	if x != nil {
+		return x.Cli
+	}
+	return nil
+}
+
 // How to repair a finding.
 type Fix struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -441,8 +461,10 @@ type Fix struct {
 	Terraform string `protobuf:"bytes,3,opt,name=terraform,proto3" json:"terraform,omitempty"`
 	// Why that command would not help. Empty if it should.
 	TerraformCaveat string `protobuf:"bytes,4,opt,name=terraform_caveat,json=terraformCaveat,proto3" json:"terraform_caveat,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The lines to paste in configuration mode. Empty where netdrift does not know them, or they hold a secret.
+	Cli           []string `protobuf:"bytes,5,rep,name=cli,proto3" json:"cli,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Fix) Reset() {
@@ -501,6 +523,13 @@ func (x *Fix) GetTerraformCaveat() string {
 		return x.TerraformCaveat
 	}
 	return ""
+}
+
+func (x *Fix) GetCli() []string {
+	if x != nil {
+		return x.Cli
+	}
+	return nil
 }
 
 // One write, in a platform's own terms.
@@ -579,7 +608,7 @@ var File_netdrift_v1_finding_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xad\x06\n" +
+	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbf\x06\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -609,10 +638,11 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\bdocument\x18\x17 \x01(\tR\bdocument\x12\x1a\n" +
 	"\bseverity\x18\x18 \x01(\tR\bseverity\x12\x18\n" +
 	"\acontent\x18\x19 \x03(\tR\acontent\x12\x1a\n" +
-	"\bincludes\x18\x1a \x01(\rR\bincludes\x1a:\n" +
+	"\bincludes\x18\x1a \x01(\rR\bincludes\x12\x10\n" +
+	"\x03cli\x18\x1b \x03(\tR\x03cli\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x89\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9b\x03\n" +
 	"\x06Change\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -627,15 +657,17 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\x06reason\x18\n" +
 	" \x01(\tR\x06reason\x12\x18\n" +
 	"\acontent\x18\v \x03(\tR\acontent\x12\x1c\n" +
-	"\ttruncated\x18\f \x01(\bR\ttruncated\x1a:\n" +
+	"\ttruncated\x18\f \x01(\bR\ttruncated\x12\x10\n" +
+	"\x03cli\x18\r \x03(\tR\x03cli\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x91\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa3\x01\n" +
 	"\x03Fix\x12'\n" +
 	"\x05edits\x18\x01 \x03(\v2\x11.netdrift.v1.EditR\x05edits\x12\x18\n" +
 	"\arefusal\x18\x02 \x01(\tR\arefusal\x12\x1c\n" +
 	"\tterraform\x18\x03 \x01(\tR\tterraform\x12)\n" +
-	"\x10terraform_caveat\x18\x04 \x01(\tR\x0fterraformCaveat\"h\n" +
+	"\x10terraform_caveat\x18\x04 \x01(\tR\x0fterraformCaveat\x12\x10\n" +
+	"\x03cli\x18\x05 \x03(\tR\x03cli\"h\n" +
 	"\x04Edit\x12\x1a\n" +
 	"\bprotocol\x18\x01 \x01(\tR\bprotocol\x12\x1c\n" +
 	"\toperation\x18\x02 \x01(\tR\toperation\x12\x12\n" +

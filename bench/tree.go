@@ -37,9 +37,9 @@ func (d device) tree() model.Node { return must(platform.Decode(d.document())) }
 
 func (d device) claims() *model.Claims {
 	target := assess.Target{Name: d.name(), Platform: platform}
-	shares, _, err := assess.Divide(must(intent.Parse(bytes.NewReader(state(d)), intent.Options{})), assess.Route{}, []assess.Target{target})
+	parts, _, err := assess.SplitByTarget(must(intent.Parse(bytes.NewReader(state(d)), intent.Options{})), assess.Route{}, []assess.Target{target})
 	check(err)
-	return assess.Expect(target, []*assess.Share{shares[d.name()]}, model.Node{}).Claims
+	return assess.Expect(target, []*assess.TargetIntent{parts[d.name()]}, model.Node{}).Claims
 }
 
 // changedRead returns the work of decoding and comparing a configuration with one drifted leaf, and the text of that.

@@ -62,7 +62,7 @@ targets:
 	invoke(t, "check", "r2").wants(0, "No drift on 1 target")
 	invoke(t, "check", "--label", "site=f*").wants(0, "r2 (iosxe): in sync")
 	invoke(t, "check", "r*", "--fix").wants(2, "terraform apply -target")
-	invoke(t, "check", "spare").wants(1, "no intent declares anything of it")
+	invoke(t, "check", "spare").wants(1, "no intent declares anything on it")
 	invoke(t, "check", "spaer").wants(1, `did you mean "spare"?`)
 	invoke(t, "check", "--label", "site=lon").wants(1, "no target has labels.site=lon")
 

@@ -133,11 +133,11 @@ func (o *output) verdict(cmd *cobra.Command, r *pb.Report) error {
 	if err := o.drift(cmd, r); err != nil {
 		return err
 	}
-	switch doubts := check.Doubts(r); {
-	case doubts != nil && !o.json() && report.IsTerminal(cmd.OutOrStdout()):
+	switch errs := check.Errors(r); {
+	case errs != nil && !o.json() && report.IsTerminal(cmd.OutOrStdout()):
 		return errShown
-	case doubts != nil:
-		return doubts
+	case errs != nil:
+		return errs
 	case len(r.GetFindings()) > 0:
 		return errDrift
 	}

@@ -30,18 +30,18 @@ type rig struct {
 	*sim.Fabric
 	source   collector.Source
 	platform *aci.Platform
-	shares   []*assess.Share
+	parts    []*assess.TargetIntent
 }
 
 // newRig makes tenants t0, t1… whose one application profile has that many EPGs, and declares them all.
 func newRig(t *testing.T, options sim.Options, tenants, epgs int) *rig {
 	t.Helper()
-	share := &assess.Share{}
+	part := &assess.TargetIntent{}
 	var objects []string
 	add := func(kind, class, dn, name string) {
 		objects = append(objects, fmt.Sprintf(`{%q:{"attributes":{"dn":%q,"name":%q,"descr":"d"}}}`, class, dn, name))
 		attributes := fmt.Appendf(nil, `{"id":%q,"name":%q,"description":"d"}`, dn, name)
-		share.Resources = append(share.Resources, model.Resource{Address: dn, Type: kind, Attributes: attributes})
+		part.Resources = append(part.Resources, model.Resource{Address: dn, Type: kind, Attributes: attributes})
 	}
 	for i := range tenants {
 		tenant := fmt.Sprint("t", i)
@@ -58,7 +58,7 @@ func newRig(t *testing.T, options sim.Options, tenants, epgs int) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(fabric.Close)
-	r := &rig{Fabric: fabric, platform: aci.New(model.NewMaskKey()), shares: []*assess.Share{share}}
+	r := &rig{Fabric: fabric, platform: aci.New(model.NewMaskKey()), parts: []*assess.TargetIntent{part}}
 	r.source, err = apic.New(apic.Options{
 		URLs: fabric.URLs(), TLS: fabric.ClientTLS(), Backoff: time.Millisecond,
 		Credentials: func() (apic.Credentials, error) { return apic.Credentials{Username: username, Password: password}, nil },
@@ -70,10 +70,10 @@ func newRig(t *testing.T, options sim.Options, tenants, epgs int) *rig {
 	return r
 }
 
-func (r *rig) roots() []string { return assess.Roots(r.platform, r.shares) }
+func (r *rig) roots() []string { return assess.Roots(r.platform, r.parts) }
 
 func (r *rig) judge(tree model.Node) []*pb.Finding {
-	findings, _ := assess.Assess(assess.Target{Platform: r.platform}, r.shares, tree)
+	findings, _ := assess.Assess(assess.Target{Platform: r.platform}, r.parts, tree)
 	return findings
 }
 
@@ -115,7 +115,7 @@ func TestFiveThousandResourcesTakeOneRequestATenant(t *testing.T) {
 	r := newRig(t, sim.Options{}, 20, 248)
 	r.mustBeInSync(t)
 	const want = 1 + 20 + 1 // the login, the tenants and the witness
-	if resources, requests := len(r.shares[0].Resources), len(r.Requests()); resources != 5000 || requests != want || r.Writes() > 0 {
+	if resources, requests := len(r.parts[0].Resources), len(r.Requests()); resources != 5000 || requests != want || r.Writes() > 0 {
 		t.Errorf("%d resources took %d requests and %d writes", resources, requests, r.Writes())
 	}
 }
@@ -241,7 +241,7 @@ func TestAnUnknownClassIsReadWithAllProperties(t *testing.T) {
 	if err := r.Post("alice", "uni/tn-t0", `{"fvNewThing":{"attributes":{"rn":"thing-x","size":"1"}}}`); err != nil {
 		t.Fatal(err)
 	}
-	r.shares[0].Resources = append(r.shares[0].Resources, model.Resource{
+	r.parts[0].Resources = append(r.parts[0].Resources, model.Resource{
 		Type: "aci_rest_managed", Attributes: []byte(`{"dn":"uni/tn-t0/thing-x","class_name":"fvNewThing","content":{"size":"2"}}`),
 	})
 	if findings := r.findings(t); len(findings) != 1 || findings[0].Path != "/fvNewThing[dn=uni/tn-t0/thing-x]/size" {

@@ -35,13 +35,13 @@ func TestCorpusThroughTheSimulator(t *testing.T) {
 		if err := r.Load(run.LiveFile(t)); err != nil {
 			t.Fatalf("%s: %v", run, err)
 		}
-		target, shares := run.Shares(t, r.platform)
+		target, parts := run.TargetIntents(t, r.platform)
 		read := func() (model.Node, []*pb.Finding) {
-			tree, err := r.source.Read(t.Context(), assess.Roots(r.platform, shares))
+			tree, err := r.source.Read(t.Context(), assess.Roots(r.platform, parts))
 			if err != nil {
 				t.Fatalf("%s: %v", run, err)
 			}
-			findings, _ := assess.Assess(target, shares, tree)
+			findings, _ := assess.Assess(target, parts, tree)
 			return tree, findings
 		}
 		tree, findings := read()

@@ -100,8 +100,8 @@ func TestAReadGivesTheFindingsOfTheCorpusAndOfItsSnapshot(t *testing.T) {
 		}
 		s.trustFor = 0 // cases are unrelated, whatever their counters say
 		must(t, server.Load(run.LiveFile(t)))
-		_, shares := run.Shares(t, p)
-		tree := read(t, s, assess.Roots(p, shares)...)
+		_, parts := run.TargetIntents(t, p)
+		tree := read(t, s, assess.Roots(p, parts)...)
 		findings := run.Assess(t, p, tree)
 		if err := run.Check(findings); err != nil {
 			t.Error(err)

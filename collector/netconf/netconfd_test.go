@@ -273,9 +273,9 @@ next:
 	source, tree := open(t, options), repairs[0].live
 	for _, r := range repairs {
 		failure := write(t, options, append([]string{removal(tree), asXML(r.live)}, r.bodies...)...)
-		_, shares := r.run.Shares(t, platform)
+		_, parts := r.run.TargetIntents(t, platform)
 		var err error
-		tree, err = read(t, source, assess.Roots(platform, shares))
+		tree, err = read(t, source, assess.Roots(platform, parts))
 		if err = errors.Join(failure, err); err != nil {
 			t.Errorf("%s: %v, for %s", r.run, err, r.bodies)
 			tree = r.live

@@ -50,13 +50,13 @@ func rules(lines ...string) *intent.Document {
 // judge takes a document through its stored form, as the daemon does, and holds it against the members of native.
 func judge(t *testing.T, document *intent.Document, native string) []*pb.Finding {
 	t.Helper()
-	shares, _, err := assess.Divide(document, assess.Route{Intent: "core", Default: "r1"}, []assess.Target{router})
-	stored := &assess.Share{}
-	if err != nil || json.Unmarshal(must(json.Marshal(shares["r1"])), stored) != nil {
+	parts, _, err := assess.SplitByTarget(document, assess.Route{Intent: "core", Default: "r1"}, []assess.Target{router})
+	stored := &assess.TargetIntent{}
+	if err != nil || json.Unmarshal(must(json.Marshal(parts["r1"])), stored) != nil {
 		t.Fatal(err)
 	}
 	tree := must(router.Platform.Decode([]byte(`{"Cisco-IOS-XE-native:native": {"version": "17.15", ` + native + `}}`)))
-	findings, _ := assess.Assess(router, []*assess.Share{stored}, tree)
+	findings, _ := assess.Assess(router, []*assess.TargetIntent{stored}, tree)
 	return findings
 }
 
@@ -86,7 +86,7 @@ func TestDivideDropsNothingInSilenceAndKeepsNoSecret(t *testing.T) {
 	user := func(device string) model.Resource {
 		return model.Resource{Type: "iosxe_username", Provider: "iosxe", Device: device, Attributes: []byte(`{"name": "ops", "secret": "CANARY"}`)}
 	}
-	shares, report, err := assess.Divide(&intent.Document{
+	parts, report, err := assess.SplitByTarget(&intent.Document{
 		Resources: []model.Resource{user("r1"), user("r9"), user("dc1"), user("")}, Before: []model.Resource{user("r1")},
 		Ignored: intent.Ignored{Providers: map[string]int{"aws": 1}, DataSources: 2},
 	}, assess.Route{}, []assess.Target{router, fabric})
@@ -99,18 +99,18 @@ func TestDivideDropsNothingInSilenceAndKeepsNoSecret(t *testing.T) {
 	}
 	equal(t, details, []string{`there is no target "r9"`, `target "dc1" is of platform aci`, "it names no device, and its intent has no target"})
 	equal(t, []uint32{report.Resources, report.Ignored}, []uint32{1, 3})
-	if stored := string(must(json.Marshal(shares))); strings.Contains(stored, "CANARY") || strings.Count(stored, `"ops"`) != 2 {
-		t.Errorf("the shares are %s", stored)
+	if stored := string(must(json.Marshal(parts))); strings.Contains(stored, "CANARY") || strings.Count(stored, `"ops"`) != 2 {
+		t.Errorf("the parts are %s", stored)
 	}
 }
 
 func TestARuleIsForThePlatformsThatKnowItsPath(t *testing.T) {
 	const rule = "{name: name, labels: {site: lab}, path: /native/%s, mode: merge, value: r1}"
 	fleet := []assess.Target{fabric, router}
-	if shares, _, err := assess.Divide(rules(fmt.Sprintf(rule, "hostname")), assess.Route{}, fleet); err != nil || len(shares) != 1 || shares["r1"] == nil {
-		t.Errorf("got %v and %v", shares, err)
+	if parts, _, err := assess.SplitByTarget(rules(fmt.Sprintf(rule, "hostname")), assess.Route{}, fleet); err != nil || len(parts) != 1 || parts["r1"] == nil {
+		t.Errorf("got %v and %v", parts, err)
 	}
-	if _, _, err := assess.Divide(rules(fmt.Sprintf(rule, "hostnam")), assess.Route{}, fleet); err == nil || !strings.Contains(err.Error(), `did you mean "hostname"`) {
+	if _, _, err := assess.SplitByTarget(rules(fmt.Sprintf(rule, "hostnam")), assess.Route{}, fleet); err == nil || !strings.Contains(err.Error(), `did you mean "hostname"`) {
 		t.Errorf("a typo should be explained by the platform that came nearest: %v", err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// Expectation is all that one target's shares declare.
+// Expectation is all that the intents declare on one target.
 type Expectation struct {
 	Target   Target
 	Claims   *model.Claims
@@ -19,7 +19,7 @@ type Expectation struct {
 
 	// Owners holds the wanted resources and rules, and those that a plan deletes, by intent and address.
 	Owners map[OwnerName]*model.Owner
-	// Documents holds those that the shares came from.
+	// Documents holds the states, plans and intent files that declare anything on the target.
 	Documents map[DocumentName]*Document
 	// Planned holds what the plans among them withdraw.
 	Planned []model.Withdrawal
@@ -53,13 +53,13 @@ func (e *Expectation) DocumentOf(owner *model.Owner) *Document {
 	return e.Documents[NameOf(owner).DocumentName]
 }
 
-// Roots returns what a collector must read to judge the shares.
-func Roots(p platform.Platform, shares []*Share) []string {
+// Roots returns what a collector must read to compare the target with these parts of its intents.
+func Roots(p platform.Platform, parts []*TargetIntent) []string {
 	var resources []model.Resource
 	var rules []model.Path
-	for _, share := range shares {
-		resources = append(append(resources, share.Resources...), share.Before...)
-		for _, rule := range share.Rules {
+	for _, part := range parts {
+		resources = append(append(resources, part.Resources...), part.Before...)
+		for _, rule := range part.Rules {
 			if path, err := p.Schema().ParseExact(rule.Path); err == nil {
 				rules = append(rules, path)
 			}
@@ -68,39 +68,39 @@ func Roots(p platform.Platform, shares []*Share) []string {
 	return p.Roots(resources, rules)
 }
 
-// Expect merges a target's shares. live is absent where no device was read.
-func Expect(target Target, shares []*Share, live model.Node) *Expectation {
+// Expect merges a target's parts of its intents. live is absent where no device was read.
+func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation {
 	p := target.Platform
 	e := &Expectation{
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{},
 		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{}, unplaced: map[OwnerName]bool{},
 	}
-	for _, share := range shares {
-		e.Documents[DocumentName{share.Intent, share.Document}] = &Document{share.Kind, share.Serial}
-		for _, resource := range share.Resources {
-			owner := e.add(ownerOf(share, resource))
+	for _, part := range parts {
+		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{part.Kind, part.Serial}
+		for _, resource := range part.Resources {
+			owner := e.add(ownerOf(part, resource))
 			gaps := p.Declare(e.Claims, owner, resource, live)
 			e.cover(owner.Address, gaps)
 			if slices.ContainsFunc(gaps, isWholeResource) {
 				e.unplaced[NameOf(owner)] = true
 			}
 		}
-		for _, rule := range share.Rules {
+		for _, rule := range part.Rules {
 			gaps := rule.gaps()
-			if err := rule.declare(e.Claims, e.addRule(share, rule.Name), p); err != nil {
+			if err := rule.declare(e.Claims, e.addRule(part, rule.Name), p); err != nil {
 				gaps = platform.Coverage{{Reason: platform.Unsupported, Detail: err.Error()}}
 			}
 			e.cover(rule.Name, gaps)
 		}
-		if share.Config.Exists() {
-			whole := e.Claims.For(e.addRule(share, share.Intent)).Own()
-			config := configurationOf(share.Config)
+		if part.Config.Exists() {
+			whole := e.Claims.For(e.addRule(part, part.Intent)).Own()
+			config := configurationOf(part.Config)
 			whole.Declare(config)
 			whole.RequireSecrets(config)
 			e.Coverage.Checked++
 		}
 	}
-	e.withdrawPlanned(shares, live)
+	e.withdrawPlanned(parts, live)
 	return e
 }
 
@@ -114,9 +114,9 @@ func configurationOf(tree model.Node) model.Node {
 	return tree
 }
 
-func ownerOf(share *Share, resource model.Resource) *model.Owner {
+func ownerOf(part *TargetIntent, resource model.Resource) *model.Owner {
 	return &model.Owner{
-		Intent: share.Intent, Document: share.Document,
+		Intent: part.Intent, Document: part.Document,
 		Address: resource.Address, Type: resource.Type, Release: resource.Release, Tainted: resource.Tainted,
 	}
 }
@@ -126,18 +126,18 @@ func (e *Expectation) add(owner *model.Owner) *model.Owner {
 	return owner
 }
 
-func (e *Expectation) addRule(share *Share, name string) *model.Owner {
-	return e.add(&model.Owner{Intent: share.Intent, Document: share.Document, Address: name})
+func (e *Expectation) addRule(part *TargetIntent, name string) *model.Owner {
+	return e.add(&model.Owner{Intent: part.Intent, Document: part.Document, Address: name})
 }
 
 func isRule(owner *model.Owner) bool { return owner.Type == "" }
 
-func (e *Expectation) withdrawPlanned(shares []*Share, live model.Node) {
+func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 	p := e.Target.Platform
 	before := model.NewClaims(p.Schema(), p)
-	for _, share := range shares {
-		for _, resource := range share.Before {
-			owner := ownerOf(share, resource)
+	for _, part := range parts {
+		for _, resource := range part.Before {
+			owner := ownerOf(part, resource)
 			gaps := p.Declare(before, owner, resource, live)
 			if e.Owners[NameOf(owner)] == nil {
 				e.cover(e.add(owner).Address, slices.DeleteFunc(gaps, func(gap platform.Gap) bool { return !isWholeResource(gap) }))
@@ -202,12 +202,12 @@ func (e *Expectation) Conflicts() []*pb.Conflict {
 
 // Assess compares a tree once. Where it or an intent is a snapshot whose secrets were masked under another key,
 // the entries that those identify are listed as gaps.
-func Assess(target Target, shares []*Share, tree model.Node) ([]*pb.Finding, *pb.Target) {
-	e := Expect(target, shares, tree)
+func Assess(target Target, parts []*TargetIntent, tree model.Node) ([]*pb.Finding, *pb.Target) {
+	e := Expect(target, parts, tree)
 	found := compare.All(e.Claims, tree, e.Options())
 	masked := func(f model.Finding) bool { return f.Path.Last().Masked() }
 	unmatchable := slices.ContainsFunc(found, masked) && (tree.MaskedElsewhere() ||
-		slices.ContainsFunc(shares, func(share *Share) bool { return share.Config.Exists() && share.Config.MaskedElsewhere() }))
+		slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
 
 	var findings []*pb.Finding
 	for _, f := range found {
@@ -220,12 +220,7 @@ func Assess(target Target, shares []*Share, tree model.Node) ([]*pb.Finding, *pb
 			findings = append(findings, finding)
 		}
 	}
-	state := pb.StateInSync
-	if len(findings) > 0 {
-		state = pb.StateDrifted
-	}
-	return findings, &pb.Target{
-		Name: target.Name, Platform: target.Platform.Name(), Labels: target.Labels, State: state,
-		Findings: Count(len(findings)), Coverage: e.Coverage, Conflicts: e.Conflicts(),
-	}
+	status := &pb.Target{Name: target.Name, Platform: target.Platform.Name(), Labels: target.Labels, Coverage: e.Coverage, Conflicts: e.Conflicts()}
+	Conclude(status, Evidence{Findings: len(findings)})
+	return findings, status
 }

@@ -84,7 +84,7 @@ func (w *watcher) wantedBy(packed share) (ids []string, err error) {
 	if !w.tree.Exists() {
 		return nil, fmt.Errorf("%s has not been read yet", w.target.Name)
 	}
-	e := assess.Expect(w.target, []*assess.Share{plan}, w.tree)
+	e := assess.Expect(w.target, []*assess.TargetIntent{plan}, w.tree)
 	differences := compare.All(e.Claims, w.tree, compare.Options{})
 	for id, a := range w.absorbed {
 		overlaps := func(f model.Finding) bool { return f.Path.HasPrefix(a.path) || a.path.HasPrefix(f.Path) }

@@ -39,12 +39,12 @@ func (w *watcher) expected() *assess.Expectation {
 func (w *watcher) expect(e edition) *assess.Expectation {
 	declaring <- struct{}{}
 	defer func() { <-declaring }()
-	var shares []*assess.Share
+	var shares []*assess.TargetIntent
 	for _, name := range e.names() {
 		whole, err := e.shares[name].unpack()
 		if err != nil {
 			w.log.Error("a stored intent is damaged, and counts as empty until it is read again", "intent", name.Intent, "err", err)
-			whole = &assess.Share{Intent: name.Intent, Document: name.Document}
+			whole = &assess.TargetIntent{Intent: name.Intent, Document: name.Document}
 		}
 		shares = append(shares, whole)
 	}

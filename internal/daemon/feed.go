@@ -175,7 +175,7 @@ func (f *feed) fetch(ctx context.Context, before map[string]*document) (map[stri
 func (f *feed) divide(name string, parsed *intent.Document) (*version, error) {
 	route := registry.Route(f.settings)
 	route.Document = name
-	shares, report, err := assess.Divide(parsed, route, f.targets)
+	shares, report, err := assess.SplitByTarget(parsed, route, f.targets)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

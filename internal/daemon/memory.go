@@ -28,27 +28,27 @@ const (
 	maxCauses = 2000
 )
 
-// share is an assess.Share at rest. A fleet's resources would not fit in memory otherwise.
+// share is an assess.TargetIntent at rest. A fleet's resources would not fit in memory otherwise.
 type share struct {
 	packed []byte
 	roots  []string
 	serial uint32
 }
 
-func pack(whole *assess.Share, p platform.Platform) (share, error) {
+func pack(whole *assess.TargetIntent, p platform.Platform) (share, error) {
 	text, err := json.Marshal(whole)
 	if err != nil {
 		return share{}, err
 	}
-	return share{bytes.Clone(s2.EncodeBetter(nil, text)), assess.Roots(p, []*assess.Share{whole}), whole.Serial}, nil
+	return share{bytes.Clone(s2.EncodeBetter(nil, text)), assess.Roots(p, []*assess.TargetIntent{whole}), whole.Serial}, nil
 }
 
-func (s share) unpack() (*assess.Share, error) {
+func (s share) unpack() (*assess.TargetIntent, error) {
 	text, err := s2.Decode(nil, s.packed)
 	if err != nil {
 		return nil, err
 	}
-	whole := &assess.Share{Serial: s.serial}
+	whole := &assess.TargetIntent{Serial: s.serial}
 	return whole, jsonv2.Unmarshal(text, whole, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // several times as fast
 }
 
@@ -81,10 +81,10 @@ func (w *watcher) roots(editions ...edition) []string {
 
 // targetNotes is what a watcher needs, beside its findings, to go on where another left off.
 type targetNotes struct {
-	Platform    string           `json:"platform"`
-	Shares      []shareNote      `json:"shares,omitempty"`
-	Known       []string         `json:"known,omitempty"`
-	Withdrawals []withdrawalNote `json:"withdrawals,omitempty"`
+	Platform      string           `json:"platform"`
+	TargetIntents []shareNote      `json:"shares,omitempty"`
+	Known         []string         `json:"known,omitempty"`
+	Withdrawals   []withdrawalNote `json:"withdrawals,omitempty"`
 	// Roots holds those under which withdrawals and absorbed findings lie, which no share may name any longer.
 	Roots []string `json:"roots,omitempty"`
 	// Causes holds those of findings that have not opened, where it is not the device. Unsure is set if there were too many.
@@ -122,7 +122,7 @@ func recall(page *alerts.Page) (notes targetNotes, held edition) {
 	memory := page.Memory()
 	_ = json.Unmarshal(memory[notesName], &notes) // none, the first time
 	held = edition{shares: map[assess.DocumentName]share{}, known: notes.Known}
-	for i, n := range notes.Shares {
+	for i, n := range notes.TargetIntents {
 		held.shares[assess.DocumentName{Intent: n.Intent, Document: n.Document}] = share{memory[fmt.Sprint(sharePrefix, i)], n.Roots, n.Serial}
 	}
 	return notes, held
@@ -134,10 +134,10 @@ func (n *targetNotes) setEdition(page *alerts.Page, held edition) {
 			page.Remember(name, nil)
 		}
 	}
-	n.Shares, n.Known = nil, held.known
+	n.TargetIntents, n.Known = nil, held.known
 	for i, name := range held.names() {
 		s := held.shares[name]
-		n.Shares = append(n.Shares, shareNote{name.Intent, name.Document, s.serial, s.roots})
+		n.TargetIntents = append(n.TargetIntents, shareNote{name.Intent, name.Document, s.serial, s.roots})
 		page.Remember(fmt.Sprint(sharePrefix, i), s.packed)
 	}
 }

@@ -70,17 +70,16 @@ func (d Diff) Run() (*pb.Report, error) {
 		return nil, err
 	}
 
-	shares, intents, err := d.divide(wants, t)
+	parts, intents, err := d.divide(wants, t)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(shares) == 0 && len(named) > 0:
+	case len(parts) == 0 && len(named) > 0:
 		return nil, fmt.Errorf("the intent has no resource for the target %q; %s", t.Name, suggest.Instead(t.Name, named))
-	case len(shares) == 0:
+	case len(parts) == 0:
 		return nil, nothingWanted(wants, p)
 	}
-	findings, status := assess.Assess(t, shares, tree)
-	conclude(status, len(findings), "")
+	findings, status := assess.Assess(t, parts, tree)
 	return &pb.Report{Findings: findings, Targets: []*pb.Target{status}, Intents: intents}, nil
 }
 
@@ -170,7 +169,7 @@ func namedTargets(wants []wanted, provider string) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-func (d Diff) divide(wants []wanted, t assess.Target) (shares []*assess.Share, intents []*pb.Intent, err error) {
+func (d Diff) divide(wants []wanted, t assess.Target) (parts []*assess.TargetIntent, intents []*pb.Intent, err error) {
 	for _, w := range wants {
 		if w.document == nil {
 			tree, err := t.Platform.Decode(w.config)
@@ -178,21 +177,21 @@ func (d Diff) divide(wants []wanted, t assess.Target) (shares []*assess.Share, i
 				return nil, nil, notIntent(w.name, t.Platform.Name(), err)
 			}
 			if tree.HasChildren() {
-				shares = append(shares, &assess.Share{Intent: w.name, Config: tree})
+				parts = append(parts, &assess.TargetIntent{Intent: w.name, Config: tree})
 			}
 			intents = append(intents, &pb.Intent{Name: w.name, Up: true})
 			continue
 		}
-		divided, status, err := assess.Divide(w.document, assess.Route{Intent: w.name, Default: t.Name, Release: d.Release}, []assess.Target{t})
+		divided, status, err := assess.SplitByTarget(w.document, assess.Route{Intent: w.name, Default: t.Name, Release: d.Release}, []assess.Target{t})
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", w.name, err)
 		}
-		if share := divided[t.Name]; share != nil {
-			shares = append(shares, share)
+		if part := divided[t.Name]; part != nil {
+			parts = append(parts, part)
 		}
 		intents = append(intents, status)
 	}
-	return shares, intents, nil
+	return parts, intents, nil
 }
 
 func notIntent(name, platform string, asConfig error) error {

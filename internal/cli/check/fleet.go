@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
@@ -22,19 +20,19 @@ import (
 
 const parallelIntents = 4
 
-// Fleet is a config with its intents read and divided among its targets.
+// Fleet is a config with its intents read and split among its targets.
 type Fleet struct {
 	config    *config.Config
 	platforms *registry.Platforms
 	targets   []assess.Target // in the order of the config's
-	shares    map[string][]*assess.Share
+	parts     map[string][]*assess.TargetIntent
 	intents   []*pb.Intent
 	warnings  []string
 }
 
 // Load reads a config's intents. One that cannot be read is no error here: the reports say so.
 func Load(ctx context.Context, c *config.Config) (*Fleet, error) {
-	f := &Fleet{config: c, shares: map[string][]*assess.Share{}, warnings: slices.Clone(c.Warnings)}
+	f := &Fleet{config: c, parts: map[string][]*assess.TargetIntent{}, warnings: slices.Clone(c.Warnings)}
 	f.platforms = registry.NewPlatforms(f.maskKey())
 	for _, t := range c.Targets {
 		assessed, err := f.platforms.Assessed(t)
@@ -44,7 +42,7 @@ func Load(ctx context.Context, c *config.Config) (*Fleet, error) {
 		f.targets = append(f.targets, assessed)
 	}
 
-	read := make([]division, len(c.Intents))
+	read := make([]loadedIntent, len(c.Intents))
 	var group errgroup.Group
 	group.SetLimit(parallelIntents)
 	for i, in := range c.Intents {
@@ -58,9 +56,9 @@ func Load(ctx context.Context, c *config.Config) (*Fleet, error) {
 	}
 	for _, d := range read {
 		f.intents = append(f.intents, d.status)
-		for _, shares := range d.shares {
-			for name, share := range shares {
-				f.shares[name] = append(f.shares[name], share)
+		for _, parts := range d.parts {
+			for name, part := range parts {
+				f.parts[name] = append(f.parts[name], part)
 			}
 		}
 	}
@@ -79,66 +77,59 @@ func (f *Fleet) maskKey() model.MaskKey {
 	return model.NewMaskKey()
 }
 
-// division is what became of one intent's documents.
-type division struct {
+// loadedIntent is an intent's status, and each of its documents split by target.
+type loadedIntent struct {
 	status *pb.Intent
-	shares []map[string]*assess.Share
+	parts  []map[string]*assess.TargetIntent
 }
 
-func (f *Fleet) read(ctx context.Context, in config.Intent) (division, error) {
+func (f *Fleet) read(ctx context.Context, in config.Intent) (loadedIntent, error) {
 	source, err := registry.OpenIntent(in)
 	if err != nil {
-		return division{}, err
+		return loadedIntent{}, err
 	}
 	defer source.Close()
 
-	d, route := division{status: &pb.Intent{Name: in.Name}}, registry.Route(in)
-	unlisted := source.Fetch(ctx, func(result backend.Result) {
-		route.Document = result.Name
+	var loaded loadedIntent
+	var documents []assess.DocumentStatus
+	route := registry.Route(in)
+	listErr := source.Fetch(ctx, func(result backend.Result) {
 		if result.Err != nil {
-			err = errors.Join(err, result.Err)
-		} else if refusal := d.add(result.Document, route, f.targets); refusal != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", result.Name, refusal))
+			documents = append(documents, assess.DocumentStatus{Name: result.Name, Err: result.Err})
+			return
+		}
+		route.Document = result.Name
+		parts, report, err := assess.SplitByTarget(result.Document, route, f.targets)
+		if err != nil {
+			err = fmt.Errorf("%s: %w", result.Name, err)
+		}
+		documents = append(documents, assess.DocumentStatus{Name: result.Name, Report: report, Err: err})
+		if len(parts) > 0 {
+			loaded.parts = append(loaded.parts, parts)
 		}
 	})
-	err = errors.Join(err, unlisted)
-	switch d.status.Up = err == nil; {
-	case err != nil:
-		d.status.Error = strings.ReplaceAll(err.Error(), "\n", "; ")
-	case len(d.shares) == 0:
-		d.status.Error = "it neither wants nor withdraws any resource of a target"
+	loaded.status, _ = assess.IntentStatus(in.Name, listErr, documents) // The status holds the error's text.
+	if loaded.status.Up && len(loaded.parts) == 0 {
+		loaded.status.Error = "it neither wants nor withdraws any resource of a target"
 	}
-	return d, nil
+	return loaded, nil
 }
 
-func (d *division) add(document *intent.Document, route assess.Route, targets []assess.Target) error {
-	shares, status, err := assess.Divide(document, route, targets)
-	if err != nil {
-		return err
-	}
-	if len(shares) > 0 {
-		d.shares = append(d.shares, shares)
-	}
-	d.status.Serial = max(d.status.Serial, status.GetSerial())
-	d.status.Resources += status.GetResources()
-	d.status.Ignored += status.GetIgnored()
-	d.status.Unassigned = append(d.status.Unassigned, status.GetUnassigned()...)
-	for _, warning := range status.GetWarnings() {
-		d.status.Warnings = append(d.status.Warnings, route.Document+": "+warning)
+// unreadableIntent returns an intent that could not be read, or nil. Nobody knows on which targets it declares anything.
+func (f *Fleet) unreadableIntent() *assess.UnreadableIntent {
+	for _, in := range f.intents {
+		if !in.GetUp() {
+			return &assess.UnreadableIntent{Name: in.GetName()}
+		}
 	}
 	return nil
-}
-
-// blind reports whether an intent could not be read, so that nobody knows what it declares.
-func (f *Fleet) blind() bool {
-	return slices.ContainsFunc(f.intents, func(in *pb.Intent) bool { return !in.GetUp() })
 }
 
 // Coverage reports what would be compared on each target, without reading any.
 func (f *Fleet) Coverage() *pb.Report {
 	r := &pb.Report{Intents: f.intents, Warnings: f.warnings}
 	for _, t := range f.targets {
-		e := assess.Expect(t, f.shares[t.Name], model.Node{})
+		e := assess.Expect(t, f.parts[t.Name], model.Node{})
 		r.Targets = append(r.Targets, &pb.Target{
 			Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels, Coverage: e.Coverage, Conflicts: e.Conflicts(),
 		})

@@ -40,8 +40,8 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 	r := &pb.Report{Intents: f.intents, Warnings: f.warnings}
 
 	// An inventory may list more than Terraform manages. Such targets are passed over, unless they were asked for.
-	declared := slices.DeleteFunc(slices.Clone(chosen), func(i int) bool { return len(f.shares[f.targets[i].Name]) == 0 })
-	if passed := len(chosen) - len(declared); passed > 0 && len(declared) > 0 && len(options.Targets) == 0 && !f.blind() {
+	declared := slices.DeleteFunc(slices.Clone(chosen), func(i int) bool { return len(f.parts[f.targets[i].Name]) == 0 })
+	if passed := len(chosen) - len(declared); passed > 0 && len(declared) > 0 && len(options.Targets) == 0 && f.unreadableIntent() == nil {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("passed over %s of which no intent declares anything; validate lists them", report.Count(passed, "target")))
 		chosen = declared
 	}
@@ -57,7 +57,8 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 			findings[n], r.Targets[n] = f.check(ctx, i, options.Timeout)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; options.Progress != nil {
+			done++
+			if options.Progress != nil {
 				options.Progress(r.Targets[n], done, len(chosen))
 			}
 			return ctx.Err()
@@ -98,29 +99,28 @@ func noSuchTarget(name string, names []string) error {
 }
 
 func (f *Fleet) check(ctx context.Context, i int, timeout time.Duration) ([]*pb.Finding, *pb.Target) {
-	t, doubt := f.targets[i], ""
-	unknown := func(cause string) ([]*pb.Finding, *pb.Target) {
-		return nil, &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels, State: pb.StateUnknown, Error: cause}
-	}
-	if f.blind() {
-		doubt = "an intent could not be read"
-	}
-	if len(f.shares[t.Name]) == 0 {
-		return unknown(cmp.Or(doubt, "no intent declares anything of it"))
+	t := f.targets[i]
+	evidence := assess.Evidence{Unreadable: f.unreadableIntent()}
+	status := &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels}
+	if len(f.parts[t.Name]) == 0 {
+		assess.Conclude(status, evidence)
+		return nil, status
 	}
 	tree, err := f.readTarget(ctx, i, timeout)
 	if err != nil {
-		return unknown(err.Error())
+		evidence.ReadError = err
+		assess.Conclude(status, evidence)
+		return nil, status
 	}
 
-	findings, status := assess.Assess(t, f.shares[t.Name], tree)
+	findings, status := assess.Assess(t, f.parts[t.Name], tree)
 	findings = slices.DeleteFunc(findings, func(finding *pb.Finding) bool {
-		// What seems surplus may be declared by the intent that could not be read.
-		surplus := finding.GetKind() == string(model.Stale) || finding.GetKind() == string(model.Unmanaged)
-		return surplus && doubt != "" || f.config.Ignores(finding, t.Labels)
+		heldBack := evidence.Unreadable != nil && assess.NeedsEveryIntent(finding)
+		return heldBack || f.config.Ignores(finding, t.Labels)
 	})
 	status.LastRead = timestamppb.Now()
-	conclude(status, len(findings), doubt)
+	evidence.Findings = len(findings)
+	assess.Conclude(status, evidence)
 	return findings, status
 }
 
@@ -135,7 +135,7 @@ func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (m
 	defer cancel()
 
 	t := f.targets[i]
-	tree, err := source.Read(ctx, assess.Roots(t.Platform, f.shares[t.Name]))
+	tree, err := source.Read(ctx, assess.Roots(t.Platform, f.parts[t.Name]))
 	switch {
 	case err == nil:
 		return tree, nil
@@ -152,11 +152,11 @@ func (f *Fleet) Snapshot(ctx context.Context, name string, timeout time.Duration
 		return nil, noSuchTarget(name, f.config.Names())
 	}
 	// What a snapshot lacks is missing to diff, so half of one is worse than none.
-	if f.blind() {
-		return nil, fmt.Errorf("the intents say what to read: %w", Doubts(&pb.Report{Intents: f.intents}))
+	if f.unreadableIntent() != nil {
+		return nil, fmt.Errorf("the intents say what to read: %w", Errors(&pb.Report{Intents: f.intents}))
 	}
 	t := f.targets[i]
-	if len(assess.Roots(t.Platform, f.shares[name])) == 0 {
+	if len(assess.Roots(t.Platform, f.parts[name])) == 0 {
 		return nil, fmt.Errorf("target %s: no intent declares anything of it, so there is nothing to read", name)
 	}
 	tree, err := f.readTarget(ctx, i, timeout)

@@ -62,28 +62,28 @@ func decode(t testing.TB, p *Platform, live string) model.Node {
 func (s scene) assess(t testing.TB) ([]*pb.Finding, *pb.Target) {
 	t.Helper()
 	p := New(model.NewMaskKey())
-	share := &assess.Share{}
+	part := &assess.TargetIntent{}
 	for _, r := range s.want {
-		share.Resources = append(share.Resources, p.Redact(r))
+		part.Resources = append(part.Resources, p.Redact(r))
 	}
 	for _, r := range s.before {
-		share.Before = append(share.Before, p.Redact(r))
+		part.Before = append(part.Before, p.Redact(r))
 	}
 	target := assess.Target{Name: "fabric", Platform: p}
 	if s.strict {
 		target.Strict = func(*pb.Finding) bool { return true }
 	}
 	tree := decode(t, p, s.live)
-	findings, status := assess.Assess(target, []*assess.Share{share}, tree)
+	findings, status := assess.Assess(target, []*assess.TargetIntent{part}, tree)
 	snapshot, _ := p.Encode(tree)
-	if output := fmt.Sprintf("%v %v %s %v", findings, status, snapshot, attributesOf(share)); strings.Contains(output, "CANARY") {
+	if output := fmt.Sprintf("%v %v %s %v", findings, status, snapshot, attributesOf(part)); strings.Contains(output, "CANARY") {
 		t.Errorf("a secret got out: %s", output)
 	}
 	return findings, status
 }
 
-func attributesOf(share *assess.Share) (all []string) {
-	for _, r := range slices.Concat(share.Resources, share.Before) {
+func attributesOf(part *assess.TargetIntent) (all []string) {
+	for _, r := range slices.Concat(part.Resources, part.Before) {
 		all = append(all, string(r.Attributes))
 	}
 	return all

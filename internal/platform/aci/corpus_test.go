@@ -39,8 +39,8 @@ func TestEveryDNCanBeBuiltWithoutItsID(t *testing.T) {
 		if p.Environment(run.Tree(t, p)) != "" {
 			t.Errorf("%s: a class cannot be told from its rn", run)
 		}
-		_, shares := run.Shares(t, p)
-		for _, r := range shares[0].Resources {
+		_, parts := run.TargetIntents(t, p)
+		for _, r := range parts[0].Resources {
 			attributes, _ := jsondoc.Parse(r.Attributes)
 			id := attributes.Get("id").String()
 			if spec := resourceSpecs.get(r.Type); spec == nil || spec.DNFromIDOnly || spec.DNAttribute != "" || id == "" {
@@ -69,14 +69,14 @@ func TestPublicStatesAreCheckedOrListed(t *testing.T) {
 	p := New(model.NewMaskKey())
 	for _, path := range paths {
 		run := corpus.Run{Folder: filepath.Dir(path), Intent: filepath.Base(path)}
-		target, shares := run.Shares(t, p)
+		target, parts := run.TargetIntents(t, p)
 		findings := run.Assess(t, p, decode(t, p, answer()))
-		coverage := assess.Expect(target, shares, model.Node{}).Coverage
+		coverage := assess.Expect(target, parts, model.Node{}).Coverage
 		t.Logf("%s: %d checked, %d unsupported, %d skipped; %d unsupported attributes",
 			run.Intent, coverage.Checked, coverage.Unsupported, coverage.Skipped, coverage.UnsupportedAttributes)
 
 		// On an empty fabric, whatever is checked is missing, unless another resource declares the same object.
-		for _, r := range shares[0].Resources {
+		for _, r := range parts[0].Resources {
 			listed := slices.ContainsFunc(coverage.Gaps, func(gap *pb.Gap) bool { return gap.Resource == r.Address && gap.Attribute == "" })
 			missing := func(f *pb.Finding) bool {
 				return slices.ContainsFunc(interpret(r).tops, func(top *declared) bool { return f.Context["dn"] == strings.Join(top.rns, "/") })

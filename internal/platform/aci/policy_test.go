@@ -91,8 +91,8 @@ func TestStrictCanBeLimitedToClasses(t *testing.T) {
 	p := New(model.NewMaskKey())
 	live := answer(tenant(mo("fvBD", "name=b"), mo("fvAp", "name=p", mo("fvAEPg", "name=e", mo("fvRsCons", "tnVzBrCPName=c")))))
 	target := assess.Target{Platform: p, Strict: func(f *pb.Finding) bool { return f.Context["class"] == "fvRsCons" }}
-	share := &assess.Share{Resources: resources(tenantA, managed("fvAEPg", "uni/tn-a/ap-p/epg-e", ""))}
-	findings, _ := assess.Assess(target, []*assess.Share{share}, decode(t, p, live))
+	part := &assess.TargetIntent{Resources: resources(tenantA, managed("fvAEPg", "uni/tn-a/ap-p/epg-e", ""))}
+	findings, _ := assess.Assess(target, []*assess.TargetIntent{part}, decode(t, p, live))
 	if len(findings) != 1 || findings[0].Context["dn"] != "uni/tn-a/ap-p/epg-e/rscons-c" {
 		t.Errorf("got %v", findings)
 	}

@@ -31,11 +31,11 @@ func TestRulesOfAnIntentFile(t *testing.T) {
 	} {
 		target := assess.Target{Name: "fabric", Platform: p}
 		rule := intent.Rule{Rule: model.Rule{Name: "r", Mode: c.mode, Path: c.path, Value: []byte(c.value)}}
-		shares, _, err := assess.Divide(&intent.Document{Rules: []intent.Rule{rule}}, assess.Route{}, []assess.Target{target})
-		if err != nil || shares["fabric"] == nil {
-			t.Fatalf("%s: no share: %v", c.path, err)
+		parts, _, err := assess.SplitByTarget(&intent.Document{Rules: []intent.Rule{rule}}, assess.Route{}, []assess.Target{target})
+		if err != nil || parts["fabric"] == nil {
+			t.Fatalf("%s: no part: %v", c.path, err)
 		}
-		findings, _ := assess.Assess(target, []*assess.Share{shares["fabric"]}, live)
+		findings, _ := assess.Assess(target, []*assess.TargetIntent{parts["fabric"]}, live)
 		var got []string
 		for _, f := range findings {
 			got = append(got, f.Kind+" "+f.Path)

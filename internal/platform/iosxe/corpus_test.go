@@ -23,8 +23,8 @@ func TestComparingChangesAgreesWithComparingAll(t *testing.T) {
 	for _, run := range corpus.Runs(t, "iosxe") {
 		now := run.Tree(t, xe)
 		if run.Folder != previous.Folder || run.Intent != previous.Intent || run.Target != previous.Target {
-			target, shares := run.Shares(t, xe)
-			claims = assess.Expect(target, shares, now).Claims
+			target, parts := run.TargetIntents(t, xe)
+			claims = assess.Expect(target, parts, now).Claims
 		} else if diff := incrementalFault(claims, before, now); diff != "" {
 			t.Errorf("from %s to %s:\n%s", previous.Live, run, diff)
 		}

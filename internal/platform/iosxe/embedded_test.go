@@ -67,8 +67,8 @@ func TestTextAroundASecretIsStillCompared(t *testing.T) {
 		live := native(t, c.live)
 		found := compare.All(claims, live, compare.Options{})
 		wantLines(t, brief(found), c.want...)
-		share := &assess.Share{Resources: []model.Resource{xe.Redact(resourceOf(c.resource))}}
-		described, _ := assess.Assess(assess.Target{Platform: xe}, []*assess.Share{share}, live)
+		part := &assess.TargetIntent{Resources: []model.Resource{xe.Redact(resourceOf(c.resource))}}
+		described, _ := assess.Assess(assess.Target{Platform: xe}, []*assess.TargetIntent{part}, live)
 		for _, finding := range described {
 			if hasFix := finding.GetFix().GetEdits() != nil; hasFix != strings.Contains(finding.GetPath(), "[name=host]") {
 				t.Errorf("%s has the fix %v", finding.GetPath(), finding.GetFix())

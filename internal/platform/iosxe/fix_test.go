@@ -108,8 +108,8 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 		}
 		drifted++
 		live := run.Tree(t, xe)
-		target, shares := run.Shares(t, xe)
-		e := assess.Expect(target, shares, live)
+		target, parts := run.TargetIntents(t, xe)
+		e := assess.Expect(target, parts, live)
 		found := compare.All(e.Claims, live, e.Options())
 		if slices.ContainsFunc(found, func(f model.Finding) bool { return xe.Fix(f, live).Refusal != "" }) {
 			continue

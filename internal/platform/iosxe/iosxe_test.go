@@ -57,7 +57,7 @@ func declareOn(live model.Node, resources ...string) (*model.Claims, platform.Co
 
 // claimsOf takes a whole configuration as intent.
 func claimsOf(tree model.Node) *model.Claims {
-	return assess.Expect(assess.Target{Platform: xe}, []*assess.Share{{Intent: "config", Config: tree}}, model.Node{}).Claims
+	return assess.Expect(assess.Target{Platform: xe}, []*assess.TargetIntent{{Intent: "config", Config: tree}}, model.Node{}).Claims
 }
 
 var strict = compare.Options{Strict: true}

@@ -19,8 +19,8 @@ func TestCorpus(t *testing.T) {
 		if err := run.Check(run.Assess(t, p, tree)); err != nil {
 			t.Error(err)
 		}
-		target, shares := run.Shares(t, p)
-		if c := assess.Expect(target, shares, tree); c.Coverage.Unsupported+c.Coverage.UnsupportedAttributes > 0 || c.Conflicts() != nil {
+		target, parts := run.TargetIntents(t, p)
+		if c := assess.Expect(target, parts, tree); c.Coverage.Unsupported+c.Coverage.UnsupportedAttributes > 0 || c.Conflicts() != nil {
 			t.Errorf("%s: %v %v", run, c.Coverage, c.Conflicts())
 		}
 		snapshot, err := p.Encode(tree)

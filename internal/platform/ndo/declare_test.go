@@ -37,12 +37,12 @@ func schemaWith(version, template, site string, others ...string) string {
 		"sites": [{"siteId": "a", "templateName": "T" %s}]} %s}`, version, template, site, strings.Join(others, ""))
 }
 
-func judge(share assess.Share, strict bool, tree model.Node) ([]*pb.Finding, *pb.Target) {
+func judge(part assess.TargetIntent, strict bool, tree model.Node) ([]*pb.Finding, *pb.Target) {
 	target := assess.Target{Name: "ndo", Platform: p}
 	if strict {
 		target.Strict = func(*pb.Finding) bool { return true }
 	}
-	return assess.Assess(target, []*assess.Share{&share}, tree)
+	return assess.Assess(target, []*assess.TargetIntent{&part}, tree)
 }
 
 // summary gives each finding as "kind node expected>actual", and each gap as "reason attribute".
@@ -198,14 +198,14 @@ func TestBeyondTheCorpus(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			share := assess.Share{Resources: resources(test.resources...), Before: resources(test.before...)}
-			for i := range share.Resources {
-				share.Resources[i].Address += fmt.Sprint(i)
-				if strings.Contains(string(share.Resources[i].Attributes), "CANARY-") {
-					t.Errorf("a secret is left in %s", share.Resources[i].Attributes)
+			part := assess.TargetIntent{Resources: resources(test.resources...), Before: resources(test.before...)}
+			for i := range part.Resources {
+				part.Resources[i].Address += fmt.Sprint(i)
+				if strings.Contains(string(part.Resources[i].Attributes), "CANARY-") {
+					t.Errorf("a secret is left in %s", part.Resources[i].Attributes)
 				}
 			}
-			findings, target := judge(share, test.strict, decode(t, test.live))
+			findings, target := judge(part, test.strict, decode(t, test.live))
 			if diff := cmp.Diff(test.want, summary(findings, target)); diff != "" {
 				t.Fatal(diff)
 			}
@@ -216,7 +216,7 @@ func TestBeyondTheCorpus(t *testing.T) {
 				t.Fatalf("the fix is %v", findings[0].Fix)
 			}
 			err := startOrchestrator(t, test.live).repair(t, func(tree model.Node) []*pb.Finding {
-				findings, _ := judge(share, test.strict, tree)
+				findings, _ := judge(part, test.strict, tree)
 				return findings
 			})
 			if err != nil && !test.noFix {
@@ -227,8 +227,8 @@ func TestBeyondTheCorpus(t *testing.T) {
 }
 
 func TestTheMissingSiteBridgeDomain(t *testing.T) {
-	share := assess.Share{Resources: resources(`schema_site_bd_l3out {AT, "bd_name": "web", "l3out_name": "wan"}`)}
-	findings, _ := judge(share, false, decode(t, schemaWith("3.7.2", webBD, `, "bds": []`, fmt.Sprintf(states, `{"state": "created"}`))))
+	part := assess.TargetIntent{Resources: resources(`schema_site_bd_l3out {AT, "bd_name": "web", "l3out_name": "wan"}`)}
+	findings, _ := judge(part, false, decode(t, schemaWith("3.7.2", webBD, `, "bds": []`, fmt.Sprintf(states, `{"state": "created"}`))))
 	if len(findings) != 1 {
 		t.Fatalf("got %v", findings)
 	}
@@ -249,8 +249,8 @@ func TestTheMissingSiteBridgeDomain(t *testing.T) {
 }
 
 func TestADeletedSchemaKeepsItsName(t *testing.T) {
-	share := assess.Share{Resources: resources(`schema {"id": "s2", "name": "old"}`)}
-	findings, _ := judge(share, false, decode(t, schemaWith("4.2.1", "", "")))
+	part := assess.TargetIntent{Resources: resources(`schema {"id": "s2", "name": "old"}`)}
+	findings, _ := judge(part, false, decode(t, schemaWith("4.2.1", "", "")))
 	if len(findings) != 1 || findings[0].Context["schema"] != "old" || !strings.Contains(findings[0].Hint, "account can see") {
 		t.Errorf("got %v", findings)
 	}
@@ -287,11 +287,11 @@ func TestPublicStates(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var share assess.Share
+		var part assess.TargetIntent
 		for _, resource := range document.Resources {
-			share.Resources = append(share.Resources, p.Redact(resource))
+			part.Resources = append(part.Resources, p.Redact(resource))
 		}
-		findings, target := judge(share, true, decode(t, schemaWith("2.2.3", "", "")))
+		findings, target := judge(part, true, decode(t, schemaWith("2.2.3", "", "")))
 		c := target.Coverage
 		if c.Checked != want.checked || c.Skipped != want.skipped || c.Unsupported+c.UnsupportedAttributes > 0 || len(findings) < int(c.Checked) {
 			t.Errorf("%s: %d findings, and %v", file, len(findings), c)

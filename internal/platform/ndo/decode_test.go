@@ -78,11 +78,11 @@ func TestRulesOfAnIntentFile(t *testing.T) {
 		{Rule: model.Rule{Name: "no-lab", Mode: model.Absent, Path: "/schemas[id=s1]/templates[name=T]/bds[name=lab]"}},
 		{Rule: model.Rule{Name: "tenant", Mode: model.Merge, Path: "/schemas[id=s1]/templates[name=T]/tenantId", Value: []byte(`"t2"`)}},
 	}}
-	shares, _, err := assess.Divide(document, assess.Route{}, []assess.Target{{Name: "ndo", Platform: p}})
+	parts, _, err := assess.SplitByTarget(document, assess.Route{}, []assess.Target{{Name: "ndo", Platform: p}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := summary(judge(*shares["ndo"], false, decode(t, schemaWith("4.2.1", `, "bds": [{"name": "lab"}, {"name": "web", "uuid": "x",
+	got := summary(judge(*parts["ndo"], false, decode(t, schemaWith("4.2.1", `, "bds": [{"name": "lab"}, {"name": "web", "uuid": "x",
 		"displayName": "web", "arpFlood": false, "vrfRef": "/schemas/s1/templates/T/vrfs/v", "dhcpLabels": [{"ref": "u", "name": "relay"}],
 		"subnets": [{"ip": "10.0.0.1/24", "scope": "private"}, {"ip": "10.0.1.1/24"}]}]`, ""))))
 	if diff := cmp.Diff([]string{"stale bds", "changed arpFlood true>false", "stale subnets", "changed tenantId t2>t1"}, got); diff != "" {
@@ -95,14 +95,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add(schemaWith("3.7.2", webBD, `, "bds": [{`+webRef+`, "l3Outs": ["dci", "dci"], "subnets": [{"ip": "::1/64"}]}]`))
 	f.Add(schemaWith("4.2.1", `, "bds": [{"name": "web", "dhcpLabels": [{"ref": {"bdName": "x"}}]}], "contracts": [{"name": "c",
 		"serviceChaining": {"serviceNodes": [{"name": "b", "index": 1}, {"name": "a"}]}}]`, "", relays, `[{"name": "relay", "uuid": "u"}]`))
-	share := assess.Share{Resources: resources(relayedBD, `schema {"id": "s1", "name": "x"}`, `schema_site_bd_l3out {IN, "bd_name": "web", "l3out_name": "wan"}`,
+	part := assess.TargetIntent{Resources: resources(relayedBD, `schema {"id": "s1", "name": "x"}`, `schema_site_bd_l3out {IN, "bd_name": "web", "l3out_name": "wan"}`,
 		`schema_template_contract_service_chaining {IN, "contract_name": "c", "service_nodes": [{"name": "a"}, {"name": "b"}, {"name": "c"}]}`)}
 	f.Fuzz(func(t *testing.T, live string) {
 		tree, err := p.Decode([]byte(strings.ToValidUTF8(live, "?")))
 		if err != nil {
 			return
 		}
-		judge(share, true, tree)
+		judge(part, true, tree)
 		snapshot, err := p.Encode(tree)
 		if err != nil {
 			t.Fatal(err)

@@ -32,8 +32,8 @@ func runs(t *testing.T) (chosen []corpus.Run) {
 
 func read(t *testing.T, source collector.Source, run corpus.Run) model.Node {
 	t.Helper()
-	_, shares := run.Shares(t, platform)
-	tree, err := source.Read(t.Context(), assess.Roots(platform, shares))
+	_, parts := run.TargetIntents(t, platform)
+	tree, err := source.Read(t.Context(), assess.Roots(platform, parts))
 	if err != nil {
 		t.Fatalf("%s: %v", run, err)
 	}

@@ -102,8 +102,8 @@ func (r Run) Tree(t testing.TB, p platform.Platform) model.Node {
 	return tree
 }
 
-// Shares returns the run's target and what its intent declares of it.
-func (r Run) Shares(t testing.TB, p platform.Platform) (assess.Target, []*assess.Share) {
+// TargetIntents returns the run's target and what its intent declares of it.
+func (r Run) TargetIntents(t testing.TB, p platform.Platform) (assess.Target, []*assess.TargetIntent) {
 	t.Helper()
 	document, err := intent.Parse(strings.NewReader(string(read(t, filepath.Join(r.Folder, r.Intent)))),
 		intent.Options{Name: r.Intent, Providers: []string{p.Provider()}})
@@ -118,19 +118,22 @@ func (r Run) Shares(t testing.TB, p platform.Platform) (assess.Target, []*assess
 	if r.Strict {
 		target.Strict = func(*pb.Finding) bool { return true }
 	}
-	shares, _, err := assess.Divide(document, assess.Route{Intent: r.Intent, Default: target.Name}, []assess.Target{target})
-	if err != nil || shares[target.Name] == nil {
+	parts, _, err := assess.SplitByTarget(document, assess.Route{Intent: r.Intent, Default: target.Name}, []assess.Target{target})
+	if err != nil || parts[target.Name] == nil {
 		t.Fatalf("%s: nothing for %s: %v", r, target.Name, err)
 	}
-	return target, []*assess.Share{shares[target.Name]}
+	return target, []*assess.TargetIntent{parts[target.Name]}
 }
 
 // Assess returns the findings of the run's intent against a tree, and fails the test if anything leaks a secret.
 func (r Run) Assess(t testing.TB, p platform.Platform, tree model.Node) []*pb.Finding {
 	t.Helper()
-	target, shares := r.Shares(t, p)
-	findings, status := assess.Assess(target, shares, tree)
-	stored, err := json.Marshal(shares)
+	target, parts := r.TargetIntents(t, p)
+	findings, status := assess.Assess(target, parts, tree)
+	if status.State == pb.StateUnknown {
+		t.Errorf("%s: %s", r, status.Error)
+	}
+	stored, err := json.Marshal(parts)
 	if err != nil {
 		t.Fatal(err)
 	}

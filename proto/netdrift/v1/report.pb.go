@@ -123,9 +123,9 @@ type Target struct {
 	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Platform string                 `protobuf:"bytes,2,opt,name=platform,proto3" json:"platform,omitempty"`
 	Labels   map[string]string      `protobuf:"bytes,3,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// in_sync, drifted or unknown.
+	// in_sync, drifted or unknown; or unchanged, for a target that is compared only with its baseline.
 	State string `protobuf:"bytes,4,opt,name=state,proto3" json:"state,omitempty"`
-	// Why it is unknown.
+	// Why it is unknown, or why a drifted target may have more findings than it shows.
 	Error    string                 `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
 	LastRead *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=last_read,json=lastRead,proto3" json:"last_read,omitempty"`
 	// How many findings it has, of any status.
@@ -135,7 +135,9 @@ type Target struct {
 	Coverage  *Coverage   `protobuf:"bytes,9,opt,name=coverage,proto3" json:"coverage,omitempty"`
 	Conflicts []*Conflict `protobuf:"bytes,10,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
 	// In a cluster, the instance that watches it.
-	Instance      string `protobuf:"bytes,11,opt,name=instance,proto3" json:"instance,omitempty"`
+	Instance string `protobuf:"bytes,11,opt,name=instance,proto3" json:"instance,omitempty"`
+	// The error in one word: not_read, read_failed, intent_unreadable or nothing_compared.
+	Reason        string `protobuf:"bytes,12,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -243,6 +245,13 @@ func (x *Target) GetConflicts() []*Conflict {
 func (x *Target) GetInstance() string {
 	if x != nil {
 		return x.Instance
+	}
+	return ""
+}
+
+func (x *Target) GetReason() string {
+	if x != nil {
+		return x.Reason
 	}
 	return ""
 }
@@ -430,10 +439,12 @@ type Intent struct {
 	// Data sources, and resources of other providers.
 	Ignored uint32 `protobuf:"varint,6,opt,name=ignored,proto3" json:"ignored,omitempty"`
 	// Resources that belong to no target, with the name they ask for as the detail.
-	Unassigned    []*Gap   `protobuf:"bytes,7,rep,name=unassigned,proto3" json:"unassigned,omitempty"`
-	Warnings      []string `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Unassigned []*Gap   `protobuf:"bytes,7,rep,name=unassigned,proto3" json:"unassigned,omitempty"`
+	Warnings   []string `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// When the daemon first failed to read it, while it cannot.
+	UnreadableSince *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=unreadable_since,json=unreadableSince,proto3" json:"unreadable_since,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Intent) Reset() {
@@ -522,6 +533,13 @@ func (x *Intent) GetWarnings() []string {
 	return nil
 }
 
+func (x *Intent) GetUnreadableSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UnreadableSince
+	}
+	return nil
+}
+
 var File_netdrift_v1_report_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_report_proto_rawDesc = "" +
@@ -534,7 +552,7 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\bwarnings\x18\x04 \x03(\tR\bwarnings\x12\x14\n" +
 	"\x05total\x18\x05 \x01(\rR\x05total\x12&\n" +
 	"\x0fnext_page_token\x18\x06 \x01(\tR\rnextPageToken\x12-\n" +
-	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\"\xc9\x03\n" +
+	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\"\xe1\x03\n" +
 	"\x06Target\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bplatform\x18\x02 \x01(\tR\bplatform\x127\n" +
@@ -547,7 +565,8 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\bcoverage\x18\t \x01(\v2\x15.netdrift.v1.CoverageR\bcoverage\x123\n" +
 	"\tconflicts\x18\n" +
 	" \x03(\v2\x15.netdrift.v1.ConflictR\tconflicts\x12\x1a\n" +
-	"\binstance\x18\v \x01(\tR\binstance\x1a9\n" +
+	"\binstance\x18\v \x01(\tR\binstance\x12\x16\n" +
+	"\x06reason\x18\f \x01(\tR\x06reason\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xff\x01\n" +
@@ -563,7 +582,7 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\bresource\x18\x01 \x01(\tR\bresource\x12\x1c\n" +
 	"\tattribute\x18\x02 \x01(\tR\tattribute\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x16\n" +
-	"\x06detail\x18\x04 \x01(\tR\x06detail\"\xe0\x01\n" +
+	"\x06detail\x18\x04 \x01(\tR\x06detail\"\xa7\x02\n" +
 	"\x06Intent\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02up\x18\x02 \x01(\bR\x02up\x12\x14\n" +
@@ -574,7 +593,8 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\n" +
 	"unassigned\x18\a \x03(\v2\x10.netdrift.v1.GapR\n" +
 	"unassigned\x12\x1a\n" +
-	"\bwarnings\x18\b \x03(\tR\bwarningsB@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"
+	"\bwarnings\x18\b \x03(\tR\bwarnings\x12E\n" +
+	"\x10unreadable_since\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\x0funreadableSinceB@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"
 
 var (
 	file_netdrift_v1_report_proto_rawDescOnce sync.Once
@@ -612,11 +632,12 @@ var file_netdrift_v1_report_proto_depIdxs = []int32{
 	9,  // 7: netdrift.v1.Target.conflicts:type_name -> netdrift.v1.Conflict
 	3,  // 8: netdrift.v1.Coverage.gaps:type_name -> netdrift.v1.Gap
 	3,  // 9: netdrift.v1.Intent.unassigned:type_name -> netdrift.v1.Gap
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	8,  // 10: netdrift.v1.Intent.unreadable_since:type_name -> google.protobuf.Timestamp
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_report_proto_init() }

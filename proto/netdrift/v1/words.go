@@ -59,6 +59,16 @@ const (
 	StateInSync  = "in_sync"
 	StateDrifted = "drifted"
 	StateUnknown = "unknown"
+	// StateUnchanged is for a target of which no intent is compared, and which is as its baseline has it.
+	StateUnchanged = "unchanged"
+)
+
+// The values of Target.Reason.
+const (
+	ReasonNotRead          = "not_read"
+	ReasonReadFailed       = "read_failed"
+	ReasonIntentUnreadable = "intent_unreadable"
+	ReasonNothingCompared  = "nothing_compared"
 )
 
 // The values of Verdict.Lock.

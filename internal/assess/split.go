@@ -1,4 +1,4 @@
-// Package assess joins intents, platforms and compare: it divides documents among targets,
+// Package assess joins intents, platforms and compare: it splits documents among targets,
 // declares each target's claims, and turns what differs into the findings that people see.
 package assess
 
@@ -24,8 +24,8 @@ type Target struct {
 	Strict func(*pb.Finding) bool
 }
 
-// Share is the part of one document that belongs to one target. It holds no secret, and may be stored as JSON.
-type Share struct {
+// TargetIntent is the part of one document that belongs to one target. It holds no secret, and may be stored as JSON.
+type TargetIntent struct {
 	Intent    string           `json:"intent"`
 	Document  string           `json:"document,omitempty"`
 	Kind      intent.Kind      `json:"kind"`
@@ -33,7 +33,7 @@ type Share struct {
 	Before    []model.Resource `json:"before,omitempty"`
 	Rules     []Rule           `json:"rules,omitempty"`
 
-	// Serial is left out of the stored form, so that a share stays the same while other targets' change.
+	// Serial is left out of the stored form, so that a part stays the same while other targets' change.
 	Serial uint32 `json:"-"`
 	// Config is a device's own configuration that serves as intent.
 	Config model.Node `json:"-"`
@@ -58,9 +58,9 @@ func (r Route) TargetOf(resource model.Resource) string {
 	return cmp.Or(r.Rename[resource.Provider+"."+name], r.Rename[name], name)
 }
 
-// Divide gives each target its share of a document, by name, and says what became of the rest.
+// SplitByTarget gives each target its part of a document, by name, and says what became of the rest.
 // It fails over a rule that a target's platform refuses, with the rule's line.
-func Divide(document *intent.Document, route Route, targets []Target) (map[string]*Share, *pb.Intent, error) {
+func SplitByTarget(document *intent.Document, route Route, targets []Target) (map[string]*TargetIntent, *pb.Intent, error) {
 	report := &pb.Intent{
 		Name: route.Intent, Up: true, Serial: Count(document.Serial),
 		Ignored: Count(document.Ignored.DataSources), Warnings: slices.Clone(document.Warnings),
@@ -72,25 +72,25 @@ func Divide(document *intent.Document, route Route, targets []Target) (map[strin
 	for i := range targets {
 		byName[targets[i].Name] = &targets[i]
 	}
-	shares := map[string]*Share{}
-	shareOf := func(target string) *Share {
-		if shares[target] == nil {
-			shares[target] = &Share{Intent: route.Intent, Document: route.Document, Kind: document.Kind, Serial: report.Serial}
+	parts := map[string]*TargetIntent{}
+	partOf := func(target string) *TargetIntent {
+		if parts[target] == nil {
+			parts[target] = &TargetIntent{Intent: route.Intent, Document: route.Document, Kind: document.Kind, Serial: report.Serial}
 		}
-		return shares[target]
+		return parts[target]
 	}
-	assign := func(resource model.Resource) (*Share, model.Resource) {
+	assign := func(resource model.Resource) (*TargetIntent, model.Resource) {
 		target := byName[route.TargetOf(resource)]
 		if target == nil || target.Platform.Provider() != resource.Provider {
 			return nil, resource
 		}
 		resource.Release = cmp.Or(resource.Release, route.Release)
-		return shareOf(target.Name), target.Platform.Redact(resource)
+		return partOf(target.Name), target.Platform.Redact(resource)
 	}
 
 	for _, resource := range document.Resources {
-		if share, redacted := assign(resource); share != nil {
-			share.Resources = append(share.Resources, redacted)
+		if part, redacted := assign(resource); part != nil {
+			part.Resources = append(part.Resources, redacted)
 			report.Resources++
 		} else {
 			name := route.TargetOf(resource)
@@ -98,8 +98,8 @@ func Divide(document *intent.Document, route Route, targets []Target) (map[strin
 		}
 	}
 	for _, resource := range document.Before {
-		if share, redacted := assign(resource); share != nil {
-			share.Before = append(share.Before, redacted)
+		if part, redacted := assign(resource); part != nil {
+			part.Before = append(part.Before, redacted)
 		}
 	}
 	for _, written := range document.Rules {
@@ -108,7 +108,7 @@ func Divide(document *intent.Document, route Route, targets []Target) (map[strin
 			return nil, nil, err
 		}
 		for target, rule := range chosen {
-			shareOf(target).Rules = append(shareOf(target).Rules, rule)
+			partOf(target).Rules = append(partOf(target).Rules, rule)
 		}
 		if len(chosen) > 0 {
 			report.Resources++
@@ -120,7 +120,7 @@ func Divide(document *intent.Document, route Route, targets []Target) (map[strin
 			report.Unassigned = append(report.Unassigned, gap)
 		}
 	}
-	return shares, report, nil
+	return parts, report, nil
 }
 
 func unassigned(resource model.Resource, name string, target *Target) *pb.Gap {

@@ -20,6 +20,7 @@ type Finding struct {
 	Attribute string
 	Expected  string
 	Actual    string
+	Origin    Origin
 
 	// Claim is the claim on the node at Path, or nil if there is none.
 	Claim *Claim

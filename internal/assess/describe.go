@@ -32,7 +32,7 @@ func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
 		Id: ID(e.Target.Name, f), Target: e.Target.Name, Platform: p.Name(), Kind: string(f.Kind),
 		Path: printable(p.Format(f.Path)), Resource: f.Owner.Address, Attribute: f.Attribute, Tainted: f.Owner.Tainted,
 		Intent: f.Owner.Intent, Document: printable(f.Owner.Document), IntentSerial: e.DocumentOf(f.Owner).Serial, Status: pb.StatusOpen,
-		Context: description.Context, Hint: printable(description.Hint),
+		Context: description.Context, Hint: printable(description.Hint), Origin: string(f.Origin),
 	}
 	for name, value := range finding.Context {
 		finding.Context[name] = printable(value)

@@ -188,7 +188,7 @@ func (p Policy) action(f *pb.Finding, labels map[string]string) string {
 	}
 	usualCause := f.GetCause() == pb.CauseDevice || f.GetCause() == pb.CauseApply
 	for _, rule := range p.Allow {
-		if (usualCause || rule.Cause != "") && rule.Matches(f, labels) {
+		if (usualCause || rule.Cause != "") && (f.GetOrigin() == "" || rule.Origin != "") && rule.MatchesLiterally(f, labels) {
 			return rule.Action
 		}
 	}

@@ -1,7 +1,9 @@
 // Package selector chooses findings, for ignore rules, silences and the remediator's policy.
+// Intent rules and commands choose targets by the same patterns.
 package selector
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,25 +14,35 @@ import (
 	netdriftv1 "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// Selector matches the findings that fit every field it sets. Each field is a glob in which only * is
-// special, since addresses and paths hold brackets of their own. The zero Selector matches everything.
+// Selector matches the findings that fit every field it sets. In each field * stands for any text.
+// Target and Labels also take ? and [a-z]; addresses and paths hold brackets of their own.
+// The zero Selector matches everything.
 type Selector struct {
 	Target    string            `yaml:"target"`    // The target's name.
 	Labels    map[string]string `yaml:"labels"`    // Labels that the target must have.
-	Resource  string            `yaml:"resource"`  // A Terraform address. One without a key matches all its instances.
+	Resource  string            `yaml:"resource"`  // A Terraform address, type or module. It also matches inside modules, and keys may be left out.
 	Attribute string            `yaml:"attribute"` // An attribute, with all that is nested in it.
 	Path      string            `yaml:"path"`      // A path, with all that lies below it.
 	Kind      string            `yaml:"kind"`      // The kind of finding.
 	Cause     string            `yaml:"cause"`     // The finding's cause, which only the daemon can tell.
 	Severity  string            `yaml:"severity"`  // The finding's severity.
+	Origin    string            `yaml:"origin"`    // What the finding is compared with.
+	ID        string            `yaml:"id"`        // The id of one finding.
 }
 
-// The values that Kind, Cause and Severity can match.
+// OriginIntent selects the findings that have no origin: those about a value that an intent declares.
+const OriginIntent = "intent"
+
+// The values that Kind, Cause, Severity and Origin can match.
 var (
 	Kinds  = []string{string(model.Changed), string(model.Missing), string(model.Stale), string(model.Reordered), string(model.Unmanaged)}
 	Causes = []string{netdriftv1.CauseDevice, netdriftv1.CauseApply, netdriftv1.CausePending, netdriftv1.CauseInitial}
 
 	Severities = []string{netdriftv1.SeverityCritical, netdriftv1.SeverityWarning, netdriftv1.SeverityInfo}
+	Origins    = []string{
+		OriginIntent, string(model.FromBaseline), string(model.FromStatement), string(model.FromSecret),
+		string(model.FromCLI), string(model.FromNDO), string(model.FromCode),
+	}
 )
 
 // FromProto converts the API's form of a selector.
@@ -38,6 +50,7 @@ func FromProto(s *netdriftv1.Selector) Selector {
 	return Selector{
 		Target: s.GetTarget(), Labels: s.GetLabels(), Resource: s.GetResource(), Attribute: s.GetAttribute(),
 		Path: s.GetPath(), Kind: s.GetKind(), Cause: s.GetCause(), Severity: s.GetSeverity(),
+		Origin: s.GetOrigin(), ID: s.GetFindingId(),
 	}
 }
 
@@ -46,27 +59,52 @@ func (s Selector) Proto() *netdriftv1.Selector {
 	return &netdriftv1.Selector{
 		Target: s.Target, Labels: s.Labels, Resource: s.Resource, Attribute: s.Attribute,
 		Path: s.Path, Kind: s.Kind, Cause: s.Cause, Severity: s.Severity,
+		Origin: s.Origin, FindingId: s.ID,
 	}
 }
 
 // Matches reports whether the selector chooses a finding, on a target with these labels.
 func (s Selector) Matches(f *netdriftv1.Finding, labels map[string]string) bool {
-	return fits(s.Kind, f.GetKind(), "") && fits(s.Cause, f.GetCause(), "") && fits(s.Severity, f.GetSeverity(), "") &&
-		s.MatchesTarget(f.GetTarget(), labels) &&
-		fits(s.Resource, f.GetResource(), "[") &&
-		fits(s.Attribute, f.GetAttribute(), ".[") &&
+	return s.matchesDetails(f) && s.MatchesTarget(f.GetTarget(), labels) && s.MatchesResource(f.GetResource())
+}
+
+// MatchesLiterally is Matches for a rule that permits a write, and so must choose no more than it spells out.
+// Its Resource matches from the start of an address, with every module key, and only * is special.
+func (s Selector) MatchesLiterally(f *netdriftv1.Finding, labels map[string]string) bool {
+	return s.matchesDetails(f) && s.matchesTarget(f.GetTarget(), labels, starGlob) && fits(s.Resource, f.GetResource(), "[")
+}
+
+func (s Selector) matchesDetails(f *netdriftv1.Finding) bool {
+	return fits(s.ID, f.GetId(), "") &&
+		fits(s.Kind, f.GetKind(), "") &&
+		fits(s.Cause, f.GetCause(), "") &&
+		fits(s.Severity, f.GetSeverity(), "") &&
+		fits(s.Origin, cmp.Or(f.GetOrigin(), OriginIntent), "") &&
+		s.MatchesAttribute(f.GetAttribute()) &&
 		fits(strings.TrimSuffix(s.Path, "/"), f.GetPath(), "/[")
 }
 
 // MatchesTarget looks only at Target and Labels.
 func (s Selector) MatchesTarget(name string, labels map[string]string) bool {
+	return s.matchesTarget(name, labels, Glob)
+}
+
+func (s Selector) matchesTarget(name string, labels map[string]string, matches func(pattern, text string) bool) bool {
 	for label, pattern := range s.Labels {
-		if value, ok := labels[label]; !ok || !Glob(pattern, value) {
+		if value, ok := labels[label]; !ok || !matches(pattern, value) {
 			return false
 		}
 	}
-	return fits(s.Target, name, "")
+	return s.Target == "" || matches(s.Target, name)
 }
+
+// MatchesResource looks only at Resource.
+func (s Selector) MatchesResource(address string) bool {
+	return s.Resource == "" || matchesAddress(s.Resource, address)
+}
+
+// MatchesAttribute looks only at Attribute.
+func (s Selector) MatchesAttribute(attribute string) bool { return fits(s.Attribute, attribute, ".[") }
 
 // IsZero reports whether the selector sets nothing.
 func (s Selector) IsZero() bool { return s.String() == "" }
@@ -89,6 +127,8 @@ func (s Selector) String() string {
 	add("kind", s.Kind)
 	add("cause", s.Cause)
 	add("severity", s.Severity)
+	add("origin", s.Origin)
+	add("id", s.ID)
 	return strings.Join(terms, " ")
 }
 
@@ -96,6 +136,9 @@ func (s Selector) String() string {
 func (s Selector) Validate() error {
 	if s.Path != "" && !strings.HasPrefix(s.Path, "/") && !strings.HasPrefix(s.Path, "*") {
 		return fmt.Errorf("a path starts with /; write %q to match it at any depth", "*/"+s.Path)
+	}
+	if err := matchesOneOf("origin", s.Origin, Origins); err != nil {
+		return err
 	}
 	if err := matchesOneOf("kind", s.Kind, Kinds); err != nil {
 		return err
@@ -111,34 +154,4 @@ func matchesOneOf(name, pattern string, values []string) error {
 		return nil
 	}
 	return fmt.Errorf("%q is no %s; %s", pattern, name, suggest.Instead(pattern, values))
-}
-
-// Glob reports whether all of text matches a pattern in which * stands for any text.
-func Glob(pattern, text string) bool { return globStart(pattern, text, "") }
-
-func fits(pattern, text, separators string) bool {
-	return pattern == "" || globStart(pattern, text, separators)
-}
-
-// globStart matches all of text, or a start of it that one of the separators follows.
-func globStart(pattern, text, separators string) bool {
-	endsHere := func(rest string) bool { return rest == "" || strings.IndexByte(separators, rest[0]) >= 0 }
-
-	piece, pattern, starred := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, piece)
-	if !ok || !starred {
-		return ok && endsHere(text)
-	}
-	// Between stars the leftmost place is always as good as any. Only the last piece needs a search.
-	for piece, pattern, starred = strings.Cut(pattern, "*"); starred; piece, pattern, starred = strings.Cut(pattern, "*") {
-		if _, text, ok = strings.Cut(text, piece); !ok {
-			return false
-		}
-	}
-	for at := range len(text) + 1 {
-		if rest, ok := strings.CutPrefix(text[at:], piece); ok && endsHere(rest) {
-			return true
-		}
-	}
-	return false
 }

@@ -12,7 +12,7 @@ import (
 
 func TestMatches(t *testing.T) {
 	finding := &netdriftv1.Finding{
-		Target: "leaf1", Kind: "stale", Cause: "apply", Attribute: "entries[0].match_bgp",
+		Id: "9b2e", Target: "leaf1", Kind: "stale", Cause: "apply", Attribute: "entries[0].match_bgp",
 		Resource: `module.site["a"].iosxe_route_map.peers["x"]`, Path: "/native/route-map[name=GITHUB]/match/bgp",
 	}
 	labels := map[string]string{"site": "ams"}
@@ -20,6 +20,7 @@ func TestMatches(t *testing.T) {
 	for want, selectors := range map[bool][]Selector{
 		true: {
 			{},
+			{ID: "9b2e", Origin: "intent"},
 			{Target: "leaf*", Kind: "stale", Cause: "*"},
 			{Labels: map[string]string{"site": "a*"}},
 			{Resource: `module.site["a"].*`},
@@ -34,13 +35,13 @@ func TestMatches(t *testing.T) {
 		},
 		false: {
 			{Target: "leaf"},
-			{Target: "leaf?"},
-			{Target: "leaf[0-9]"},
+			{ID: "9b"},
+			{Origin: "baseline"},
 			{Target: "leaf1", Kind: "missing"},
 			{Cause: "device"},
 			{Labels: map[string]string{"rack": "*"}},
 			{Resource: "*.peer"},
-			{Resource: `module.site["a"]`},
+			{Resource: `module.site["b"]`},
 			{Attribute: "entr"},
 			{Path: "/native/route"},
 			{Path: "/native/route-map[name=GIT]"},

@@ -92,10 +92,13 @@ type Selector struct {
 	Resource  string                 `protobuf:"bytes,3,opt,name=resource,proto3" json:"resource,omitempty"`
 	Attribute string                 `protobuf:"bytes,4,opt,name=attribute,proto3" json:"attribute,omitempty"`
 	// Also matches what lies below it.
-	Path          string `protobuf:"bytes,5,opt,name=path,proto3" json:"path,omitempty"`
-	Kind          string `protobuf:"bytes,6,opt,name=kind,proto3" json:"kind,omitempty"`
-	Cause         string `protobuf:"bytes,7,opt,name=cause,proto3" json:"cause,omitempty"`
-	Severity      string `protobuf:"bytes,8,opt,name=severity,proto3" json:"severity,omitempty"`
+	Path     string `protobuf:"bytes,5,opt,name=path,proto3" json:"path,omitempty"`
+	Kind     string `protobuf:"bytes,6,opt,name=kind,proto3" json:"kind,omitempty"`
+	Cause    string `protobuf:"bytes,7,opt,name=cause,proto3" json:"cause,omitempty"`
+	Severity string `protobuf:"bytes,8,opt,name=severity,proto3" json:"severity,omitempty"`
+	// intent selects the findings that have no origin.
+	Origin        string `protobuf:"bytes,9,opt,name=origin,proto3" json:"origin,omitempty"`
+	FindingId     string `protobuf:"bytes,10,opt,name=finding_id,json=findingId,proto3" json:"finding_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -182,6 +185,20 @@ func (x *Selector) GetCause() string {
 func (x *Selector) GetSeverity() string {
 	if x != nil {
 		return x.Severity
+	}
+	return ""
+}
+
+func (x *Selector) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *Selector) GetFindingId() string {
+	if x != nil {
+		return x.FindingId
 	}
 	return ""
 }
@@ -529,7 +546,7 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\fTargetDetail\x12+\n" +
 	"\x06target\x18\x01 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x120\n" +
 	"\bfindings\x18\x02 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12,\n" +
-	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\"\xac\x02\n" +
+	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\"\xe3\x02\n" +
 	"\bSelector\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\tR\x06target\x129\n" +
 	"\x06labels\x18\x02 \x03(\v2!.netdrift.v1.Selector.LabelsEntryR\x06labels\x12\x1a\n" +
@@ -538,7 +555,11 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\x04path\x18\x05 \x01(\tR\x04path\x12\x12\n" +
 	"\x04kind\x18\x06 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05cause\x18\a \x01(\tR\x05cause\x12\x1a\n" +
-	"\bseverity\x18\b \x01(\tR\bseverity\x1a9\n" +
+	"\bseverity\x18\b \x01(\tR\bseverity\x12\x16\n" +
+	"\x06origin\x18\t \x01(\tR\x06origin\x12\x1d\n" +
+	"\n" +
+	"finding_id\x18\n" +
+	" \x01(\tR\tfindingId\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xea\x01\n" +

@@ -74,7 +74,9 @@ type Finding struct {
 	// The finding as lines of the device's CLI, below their parents. Each line begins with two characters:
 	// "- " for one that the device lacks, "+ " for one that it should not have, and two spaces for a parent.
 	// Empty where netdrift does not know the commands.
-	Cli           []string `protobuf:"bytes,27,rep,name=cli,proto3" json:"cli,omitempty"`
+	Cli []string `protobuf:"bytes,27,rep,name=cli,proto3" json:"cli,omitempty"`
+	// What it is compared with: baseline, statement, secret, cli, ndo or code. Empty for a value that an intent declares.
+	Origin        string `protobuf:"bytes,28,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -296,6 +298,13 @@ func (x *Finding) GetCli() []string {
 		return x.Cli
 	}
 	return nil
+}
+
+func (x *Finding) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
 }
 
 // A difference from a target's baseline that is no finding. It is reported once, and the baseline moves on.
@@ -540,8 +549,10 @@ type Edit struct {
 	// update, replace or delete; edit-config; POST; PATCH.
 	Operation string `protobuf:"bytes,2,opt,name=operation,proto3" json:"operation,omitempty"`
 	// A gNMI path, or the path of a URL.
-	Path          string `protobuf:"bytes,3,opt,name=path,proto3" json:"path,omitempty"`
-	Body          string `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
+	Path string `protobuf:"bytes,3,opt,name=path,proto3" json:"path,omitempty"`
+	Body string `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
+	// What else the write does to the device.
+	Warning       string `protobuf:"bytes,5,opt,name=warning,proto3" json:"warning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -604,11 +615,18 @@ func (x *Edit) GetBody() string {
 	return ""
 }
 
+func (x *Edit) GetWarning() string {
+	if x != nil {
+		return x.Warning
+	}
+	return ""
+}
+
 var File_netdrift_v1_finding_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbf\x06\n" +
+	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd7\x06\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -639,7 +657,8 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\bseverity\x18\x18 \x01(\tR\bseverity\x12\x18\n" +
 	"\acontent\x18\x19 \x03(\tR\acontent\x12\x1a\n" +
 	"\bincludes\x18\x1a \x01(\rR\bincludes\x12\x10\n" +
-	"\x03cli\x18\x1b \x03(\tR\x03cli\x1a:\n" +
+	"\x03cli\x18\x1b \x03(\tR\x03cli\x12\x16\n" +
+	"\x06origin\x18\x1c \x01(\tR\x06origin\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9b\x03\n" +
@@ -667,12 +686,13 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\arefusal\x18\x02 \x01(\tR\arefusal\x12\x1c\n" +
 	"\tterraform\x18\x03 \x01(\tR\tterraform\x12)\n" +
 	"\x10terraform_caveat\x18\x04 \x01(\tR\x0fterraformCaveat\x12\x10\n" +
-	"\x03cli\x18\x05 \x03(\tR\x03cli\"h\n" +
+	"\x03cli\x18\x05 \x03(\tR\x03cli\"\x82\x01\n" +
 	"\x04Edit\x12\x1a\n" +
 	"\bprotocol\x18\x01 \x01(\tR\bprotocol\x12\x1c\n" +
 	"\toperation\x18\x02 \x01(\tR\toperation\x12\x12\n" +
 	"\x04path\x18\x03 \x01(\tR\x04path\x12\x12\n" +
-	"\x04body\x18\x04 \x01(\tR\x04bodyB@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"
+	"\x04body\x18\x04 \x01(\tR\x04body\x12\x18\n" +
+	"\awarning\x18\x05 \x01(\tR\awarningB@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"
 
 var (
 	file_netdrift_v1_finding_proto_rawDescOnce sync.Once

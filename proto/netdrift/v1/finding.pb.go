@@ -76,7 +76,11 @@ type Finding struct {
 	// Empty where netdrift does not know the commands.
 	Cli []string `protobuf:"bytes,27,rep,name=cli,proto3" json:"cli,omitempty"`
 	// What it is compared with: baseline, statement, secret, cli, ndo or code. Empty for a value that an intent declares.
-	Origin        string `protobuf:"bytes,28,opt,name=origin,proto3" json:"origin,omitempty"`
+	Origin string `protobuf:"bytes,28,opt,name=origin,proto3" json:"origin,omitempty"`
+	// Where the Terraform code declares it, as FILE:LINE from the intent's directory. Empty without a directory.
+	Source string `protobuf:"bytes,29,opt,name=source,proto3" json:"source,omitempty"`
+	// With check --plan, what applying the plan will do about it: repair, overwrite, leave, adopt or change.
+	OnApply       string `protobuf:"bytes,30,opt,name=on_apply,json=onApply,proto3" json:"on_apply,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -303,6 +307,20 @@ func (x *Finding) GetCli() []string {
 func (x *Finding) GetOrigin() string {
 	if x != nil {
 		return x.Origin
+	}
+	return ""
+}
+
+func (x *Finding) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *Finding) GetOnApply() string {
+	if x != nil {
+		return x.OnApply
 	}
 	return ""
 }
@@ -626,7 +644,7 @@ var File_netdrift_v1_finding_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd7\x06\n" +
+	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\a\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -658,7 +676,9 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\acontent\x18\x19 \x03(\tR\acontent\x12\x1a\n" +
 	"\bincludes\x18\x1a \x01(\rR\bincludes\x12\x10\n" +
 	"\x03cli\x18\x1b \x03(\tR\x03cli\x12\x16\n" +
-	"\x06origin\x18\x1c \x01(\tR\x06origin\x1a:\n" +
+	"\x06origin\x18\x1c \x01(\tR\x06origin\x12\x16\n" +
+	"\x06source\x18\x1d \x01(\tR\x06source\x12\x19\n" +
+	"\bon_apply\x18\x1e \x01(\tR\aonApply\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9b\x03\n" +

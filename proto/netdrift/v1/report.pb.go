@@ -33,7 +33,9 @@ type Report struct {
 	Total         uint32 `protobuf:"varint,5,opt,name=total,proto3" json:"total,omitempty"`
 	NextPageToken string `protobuf:"bytes,6,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// What differs from a baseline and is no finding.
-	Changes       []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	Changes []*Change `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	// With check --plan, the differences that are no drift: those that the plan itself asks for, and those that it adopts.
+	Planned       []*Finding `protobuf:"bytes,8,rep,name=planned,proto3" json:"planned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -113,6 +115,13 @@ func (x *Report) GetNextPageToken() string {
 func (x *Report) GetChanges() []*Change {
 	if x != nil {
 		return x.Changes
+	}
+	return nil
+}
+
+func (x *Report) GetPlanned() []*Finding {
+	if x != nil {
+		return x.Planned
 	}
 	return nil
 }
@@ -544,7 +553,7 @@ var File_netdrift_v1_report_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x18netdrift/v1/report.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\"\xa1\x02\n" +
+	"\x18netdrift/v1/report.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\"\xd1\x02\n" +
 	"\x06Report\x120\n" +
 	"\bfindings\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12-\n" +
 	"\atargets\x18\x02 \x03(\v2\x13.netdrift.v1.TargetR\atargets\x12-\n" +
@@ -552,7 +561,8 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\bwarnings\x18\x04 \x03(\tR\bwarnings\x12\x14\n" +
 	"\x05total\x18\x05 \x01(\rR\x05total\x12&\n" +
 	"\x0fnext_page_token\x18\x06 \x01(\tR\rnextPageToken\x12-\n" +
-	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\"\xe1\x03\n" +
+	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\x12.\n" +
+	"\aplanned\x18\b \x03(\v2\x14.netdrift.v1.FindingR\aplanned\"\xe1\x03\n" +
 	"\x06Target\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bplatform\x18\x02 \x01(\tR\bplatform\x127\n" +
@@ -626,18 +636,19 @@ var file_netdrift_v1_report_proto_depIdxs = []int32{
 	1,  // 1: netdrift.v1.Report.targets:type_name -> netdrift.v1.Target
 	4,  // 2: netdrift.v1.Report.intents:type_name -> netdrift.v1.Intent
 	7,  // 3: netdrift.v1.Report.changes:type_name -> netdrift.v1.Change
-	5,  // 4: netdrift.v1.Target.labels:type_name -> netdrift.v1.Target.LabelsEntry
-	8,  // 5: netdrift.v1.Target.last_read:type_name -> google.protobuf.Timestamp
-	2,  // 6: netdrift.v1.Target.coverage:type_name -> netdrift.v1.Coverage
-	9,  // 7: netdrift.v1.Target.conflicts:type_name -> netdrift.v1.Conflict
-	3,  // 8: netdrift.v1.Coverage.gaps:type_name -> netdrift.v1.Gap
-	3,  // 9: netdrift.v1.Intent.unassigned:type_name -> netdrift.v1.Gap
-	8,  // 10: netdrift.v1.Intent.unreadable_since:type_name -> google.protobuf.Timestamp
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	6,  // 4: netdrift.v1.Report.planned:type_name -> netdrift.v1.Finding
+	5,  // 5: netdrift.v1.Target.labels:type_name -> netdrift.v1.Target.LabelsEntry
+	8,  // 6: netdrift.v1.Target.last_read:type_name -> google.protobuf.Timestamp
+	2,  // 7: netdrift.v1.Target.coverage:type_name -> netdrift.v1.Coverage
+	9,  // 8: netdrift.v1.Target.conflicts:type_name -> netdrift.v1.Conflict
+	3,  // 9: netdrift.v1.Coverage.gaps:type_name -> netdrift.v1.Gap
+	3,  // 10: netdrift.v1.Intent.unassigned:type_name -> netdrift.v1.Gap
+	8,  // 11: netdrift.v1.Intent.unreadable_since:type_name -> google.protobuf.Timestamp
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_report_proto_init() }

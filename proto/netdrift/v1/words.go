@@ -34,6 +34,15 @@ func SeverityRank(severity string) int {
 	return 1
 }
 
+// The values of Finding.OnApply.
+const (
+	OnApplyRepair    = "repair"    // the apply puts back what was declared
+	OnApplyOverwrite = "overwrite" // the apply replaces what the device has with something new
+	OnApplyLeave     = "leave"     // the device will still differ after the apply
+	OnApplyAdopt     = "adopt"     // the plan declares what the device has
+	OnApplyChange    = "change"    // the plan asks for it, and the apply will make it
+)
+
 // The values of Change.Kind.
 const (
 	ChangeAdded   = "added"

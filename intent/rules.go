@@ -27,7 +27,7 @@ func (r Rule) LineOf(member string) int { return cmp.Or(r.memberLines[localName(
 
 func localName(member string) string { return member[strings.LastIndexByte(member, ':')+1:] }
 
-// Selector chooses targets. Names and label values are globs, as in [path.Match].
+// Selector chooses targets. Names and label values are globs, with *, ? and [a-z].
 type Selector struct {
 	Targets []string          `json:"targets,omitempty"` // one must match, if there are any
 	Labels  map[string]string `json:"labels,omitempty"`  // all must match
@@ -35,21 +35,6 @@ type Selector struct {
 
 // IsZero reports whether the selector sets no condition, and so matches every target.
 func (s Selector) IsZero() bool { return len(s.Targets) == 0 && len(s.Labels) == 0 }
-
-// Matches reports whether the selector chooses a target.
-func (s Selector) Matches(target string, labels map[string]string) bool {
-	for name, pattern := range s.Labels {
-		if value, ok := labels[name]; !ok || !matches(pattern, value) {
-			return false
-		}
-	}
-	return len(s.Targets) == 0 || slices.ContainsFunc(s.Targets, func(pattern string) bool { return matches(pattern, target) })
-}
-
-func matches(pattern, text string) bool {
-	matched, _ := path.Match(pattern, text) // patterns are checked when they are read
-	return matched || pattern == text
-}
 
 var (
 	fileKeys = []string{"version", "rules", "definitions", "$schema"}

@@ -53,16 +53,6 @@ func TestScalarsStayAsTyped(t *testing.T) {
 		`["65000.10","010","0x1F","1e3","65000:100","2026-01-02","no","1_000","+5",-5,18446744073709551615,true,"7","8"]`)
 }
 
-func TestSelector(t *testing.T) {
-	selector := intent.Selector{Targets: []string{"r1", "edge-*"}, Labels: map[string]string{"site": "zrh*"}}
-	zurich := map[string]string{"site": "zrh1", "role": "edge"}
-	equal(t, []bool{
-		selector.Matches("r1", zurich), selector.Matches("edge-7", zurich), intent.Selector{}.Matches("any", nil),
-		selector.Matches("r10", zurich), selector.Matches("r1", map[string]string{"site": "ams"}),
-		intent.Selector{Labels: map[string]string{"site": "*"}}.Matches("r1", nil),
-	}, []bool{true, true, true, false, false, false})
-}
-
 func TestBadRules(t *testing.T) {
 	const start = "version: 1\nrules:\n- path: /a\n"
 	bomb := func(format string) string {

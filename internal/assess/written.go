@@ -11,6 +11,7 @@ import (
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/text/jsondoc"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -26,7 +27,7 @@ func readRule(written intent.Rule, route Route, targets []Target) (map[string]Ru
 	var refusal error
 	for _, target := range targets {
 		elsewhere := written.Selector.IsZero() && route.Default != "" && route.Default != target.Name
-		if elsewhere || !written.Selector.Matches(target.Name, target.Labels) {
+		if elsewhere || !selects(written.Selector, target) {
 			continue
 		}
 		r, ok := readings[target.Platform.Name()]
@@ -53,6 +54,12 @@ func readRule(written intent.Rule, route Route, targets []Target) (map[string]Ru
 		return nil, fmt.Errorf("line %d: %w", line, refusal)
 	}
 	return nil, fmt.Errorf("line %d: rule %s: %w", line, written.Name, refusal)
+}
+
+// selects reports whether a rule of an intent file is for a target.
+func selects(s intent.Selector, target Target) bool {
+	named := len(s.Targets) == 0 || slices.ContainsFunc(s.Targets, func(pattern string) bool { return selector.Glob(pattern, target.Name) })
+	return named && selector.Selector{Labels: s.Labels}.MatchesTarget(target.Name, target.Labels)
 }
 
 // isNameless reports whether a rule goes by its path, whose keys may be secrets until a platform has read them.

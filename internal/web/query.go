@@ -16,7 +16,7 @@ import (
 
 var (
 	targetParameters  = []string{"q", "target", "label", "platform", "state"}
-	findingParameters = []string{"q", "target", "label", "platform", "resource", "attribute", "path", "kind", "cause", "status", "intent", "since", "until"}
+	findingParameters = []string{"q", "target", "label", "platform", "resource", "attribute", "path", "kind", "cause", "origin", "status", "intent", "since", "until"}
 	pageParameters    = []string{"page_size", "page_token"}
 
 	// Both are in the order in which the page lists things.
@@ -65,7 +65,7 @@ func parseQuery(raw string, allowed ...[]string) (*query, error) {
 func (q *query) set(name, value string) (err error) {
 	texts := map[string]*string{
 		"target": &q.Target, "resource": &q.Resource, "attribute": &q.Attribute, "path": &q.Path, "kind": &q.Kind, "cause": &q.Cause,
-		"platform": &q.platform, "state": &q.state, "status": &q.status, "intent": &q.intent,
+		"origin": &q.Origin, "platform": &q.platform, "state": &q.state, "status": &q.status, "intent": &q.intent,
 	}
 	times := map[string]*time.Time{"since": &q.since, "until": &q.until}
 	switch {

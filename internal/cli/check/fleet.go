@@ -127,7 +127,7 @@ func (f *Fleet) unreadableIntent() *assess.UnreadableIntent {
 
 // Coverage reports what would be compared on each target, without reading any.
 func (f *Fleet) Coverage() *pb.Report {
-	r := &pb.Report{Intents: f.intents, Warnings: f.warnings}
+	r := &pb.Report{Intents: f.intents, Warnings: slices.Concat(f.warnings, f.unmatchedPatterns())}
 	for _, t := range f.targets {
 		e := assess.Expect(t, f.parts[t.Name], model.Node{})
 		r.Targets = append(r.Targets, &pb.Target{

@@ -57,7 +57,7 @@ func (q Query) In(document *intent.Document) ([]report.Explanation, error) {
 	var addresses []string
 	for _, resource := range document.Resources {
 		addresses = append(addresses, resource.Address)
-		if resource.Type == q.Resource || selector.Glob(q.Resource, resource.Address) || strings.HasPrefix(resource.Address, q.Resource+"[") {
+		if (selector.Selector{Resource: q.Resource}).MatchesResource(resource.Address) {
 			resource.Release = cmp.Or(resource.Release, q.Release)
 			explanations = append(explanations, declared(platforms.OfProvider(resource.Provider), resource))
 		}

@@ -22,7 +22,8 @@ func NewWriter(config Config) (*Writer, error) {
 // Post merges body into the object that path names, as /api/mo/DN.json without escapes.
 // A merge can safely be repeated, so it is retried like a query.
 func (w *Writer) Post(ctx context.Context, path string, body []byte) error {
-	if !strings.HasPrefix(path, "/api/mo/uni/") || !strings.HasSuffix(path, ".json") || strings.Contains(path, "/../") {
+	inUni := path == "/api/mo/uni.json" || strings.HasPrefix(path, "/api/mo/uni/")
+	if !inUni || !strings.HasSuffix(path, ".json") || strings.Contains(path, "/../") {
 		return errors.New("an APIC edit needs a path of the form /api/mo/uni/….json")
 	}
 	_, err := w.client.anywhere(ctx, request{method: http.MethodPost, target: escape(path), body: body})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	rpc "github.com/Juniper/go-netconf/netconf"
 )
@@ -20,6 +21,27 @@ func NewWriter(options Options) *Writer { return &Writer{options} }
 // Apply sends an edit-config for each body, which is a config element or its content, under one lock in a session of its own.
 // An edit that timed out may have been applied all the same.
 func (w *Writer) Apply(ctx context.Context, bodies ...string) error {
+	return w.ApplyChecked(ctx, nil, bodies...)
+}
+
+// Check decides whether a commit is kept.
+type Check struct {
+	// Run is called while the commit is in effect. An error rolls it back.
+	Run func(context.Context) error
+	// Timeout bounds Run. A device that has heard nothing for confirmMargin longer rolls back by itself.
+	Timeout time.Duration
+}
+
+const (
+	confirmMargin = 30 * time.Second
+	cancelTimeout = 10 * time.Second
+)
+
+// ErrRolledBack is wrapped by the error for a commit that took effect and was not confirmed.
+var ErrRolledBack = errors.New("the commit was not confirmed, so the device rolls it back")
+
+// ApplyChecked is Apply with a confirmed commit, where the device has that. Elsewhere it does not run the check.
+func (w *Writer) ApplyChecked(ctx context.Context, check *Check, bodies ...string) error {
 	configs := make([]string, len(bodies))
 	for i, body := range bodies {
 		var err error
@@ -33,33 +55,63 @@ func (w *Writer) Apply(ctx context.Context, bodies ...string) error {
 	}
 	// The end of the session releases its locks, also when close-session does not get through.
 	defer func() {
-		_, _ = c.callOnce(ctx, rpc.RawMethod("<close-session/>"))
+		closing, cancel := context.WithTimeout(ctx, cancelTimeout)
+		defer cancel()
+		_, _ = c.callOnce(closing, rpc.RawMethod("<close-session/>"))
 		_ = c.Close()
 	}()
 	switch {
+	case check != nil && c.Supports("candidate") && c.Supports("confirmed-commit"):
+		return c.commitConfirmed(ctx, configs, *check)
 	case c.Supports("writable-running"):
 		if err := c.callEach(ctx, rpc.MethodLock("running")); err != nil {
 			return err
 		}
 		return c.callEach(ctx, c.edits("running", configs...)...)
 	case c.Supports("candidate"):
-		return c.commit(ctx, configs)
+		return c.commit(ctx, configs, "<commit/>")
 	default:
 		return fmt.Errorf("%w: the device offers neither a writable running nor a candidate datastore", ErrRefused)
 	}
 }
 
-func (c *Client) commit(ctx context.Context, configs []string) error {
+func (c *Client) commit(ctx context.Context, configs []string, commit rpc.RawMethod) error {
 	// A candidate that holds someone's edits cannot be locked, so those are neither committed nor discarded here.
 	if err := c.callEach(ctx, rpc.MethodLock("running"), rpc.MethodLock("candidate")); err != nil {
 		return err
 	}
-	err := c.callEach(ctx, append(c.edits("candidate", configs...), "<commit/>")...)
+	err := c.callEach(ctx, append(c.edits("candidate", configs...), commit)...)
 	if err != nil {
 		// A dirty candidate stops IOS-XE from copying CLI changes into its database.
 		_, _ = c.call(ctx, rpc.RawMethod("<discard-changes/>"))
 	}
 	return err
+}
+
+// commitConfirmed leaves the rollback to the end of the session, which works also where the edit has cut that off.
+func (c *Client) commitConfirmed(ctx context.Context, configs []string, check Check) error {
+	seconds := int((check.Timeout + confirmMargin).Seconds())
+	tentative := fmt.Sprintf("<commit><confirmed/><confirm-timeout>%d</confirm-timeout></commit>", seconds)
+	if err := c.commit(ctx, configs, rpc.RawMethod(tentative)); err != nil {
+		return err
+	}
+	checking, cancel := context.WithTimeout(ctx, check.Timeout)
+	defer cancel()
+	if err := check.Run(checking); err != nil {
+		c.cancelCommit(ctx)
+		return fmt.Errorf("%w: %w", ErrRolledBack, err)
+	}
+	if err := c.callEach(ctx, "<commit/>"); err != nil {
+		return fmt.Errorf("%w: %w", ErrRolledBack, err)
+	}
+	return nil
+}
+
+// cancelCommit rolls back at once, and leaves the candidate clean. A device that cannot does so when the session ends.
+func (c *Client) cancelCommit(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, cancelTimeout)
+	defer cancel()
+	_ = c.callEach(ctx, "<cancel-commit/>", "<discard-changes/>")
 }
 
 func (c *Client) callEach(ctx context.Context, methods ...rpc.RawMethod) error {

@@ -20,9 +20,9 @@ var neverDeleted = map[string]string{
 func (*Platform) Fix(finding model.Finding, live model.Node) platform.Fix {
 	fix := platform.Fix{ApplyFails: applyFails(finding)}
 	at, body, refusal := repair(finding, live)
-	if fix.Refusal = refusal; refusal == "" {
-		object := encodeObject(body, text("dn", dnOf(at)))
-		fix.Edits = []platform.Edit{{Protocol: "apic", Operation: "POST", Path: "/api/mo/" + dnOf(at) + ".json", Body: string(object.JSON())}}
+	fix.Refusal = refusal
+	if refusal == "" {
+		fix.Edits = post(at, body, live.At(at))
 	}
 	return fix
 }
@@ -77,7 +77,8 @@ func restore(finding model.Finding, live model.Node) (at model.Path, body model.
 	// Wrap it in its object, and in the absent containers above that, which no resource makes by itself.
 	claim := finding.Claim
 	for at = finding.Path; !isObject(body.Schema) || len(at) > 2 && !live.At(at.Parent()).Exists(); {
-		if claim = claim.Parent(); isObject(body.Schema) && claim.Demand() == model.Required {
+		claim = claim.Parent()
+		if isObject(body.Schema) && claim.Demand() == model.Required {
 			break // its own finding restores it
 		}
 		if class := classOf(claim.Step().Schema); isObject(body.Schema) && (!class.known() || len(class.rn.properties) > 0) {
@@ -91,27 +92,20 @@ func restore(finding model.Finding, live model.Node) (at model.Path, body model.
 // remove deletes an object. A relation that the APIC keeps is emptied instead.
 func remove(at model.Path, node model.Node) (body model.Node, refusal string) {
 	class, body := classOf(node.Schema), node.Empty()
-	set := func(property, value string) {
-		if leaf := node.Schema.Child(property); leaf != nil {
-			body = body.With(nil, leaf.Leaf(value))
-		}
-	}
 	switch root := rnOf(at[1]); {
 	case root == "userext":
 		return body, "deleting below uni/userext can lock users out"
 	case root == "tn-infra" || root == "tn-mgmt":
 		return body, "deleting in tenant " + tenantOf(at) + " can cut the fabric off"
 	case class.isRelation() && class.TargetName != "" && len(class.rn.properties) == 0 && madeWithParent(at):
-		set(class.TargetName, "")
-		return body, ""
+		return withProperty(body, class.TargetName, ""), ""
 	case class.BuiltIn || containers[class.name] || staysByDesign(class, SplitDN(dnOf(at))):
 		return body, "the APIC does not delete a built-in object"
 	}
 	if precious := preciousIn(node); precious != "" {
 		return body, "it would delete " + precious
 	}
-	set("status", "deleted")
-	return body, ""
+	return withProperty(body, "status", "deleted"), ""
 }
 
 // madeWithParent reports whether the APIC makes a relation by itself. The table lists few of those.

@@ -1,6 +1,7 @@
 package iosxe
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,14 +10,13 @@ import (
 )
 
 const (
-	netconfNamespace = "urn:ietf:params:xml:ns:netconf:base:1.0"
-	yangNamespace    = "urn:ietf:params:xml:ns:yang:1"
-
 	// firstReleaseThatDeletesValues is the first whose update removes the leaf-list entries that it drops.
 	firstReleaseThatDeletesValues = "0.7.0"
 
 	refusedSecret = "it involves a secret, which netdrift does not hold"
 )
+
+var errSecret = errors.New(refusedSecret)
 
 // harmfulRemovals lists the nodes whose "no" command does more than undo, or is refused.
 var harmfulRemovals = []struct{ place, why string }{
@@ -26,70 +26,120 @@ var harmfulRemovals = []struct{ place, why string }{
 	{"native/line/console", "a device refuses to remove its console line"},
 }
 
+var _ platform.Repairer = (*Platform)(nil)
+
 // Fix implements platform.Platform. It gives a gNMI Set and a NETCONF edit-config that do the same.
 func (p *Platform) Fix(finding model.Finding, live model.Node) platform.Fix {
-	fix := p.repair(finding, live)
-	fix.ApplyFails = whyApplyFails(finding)
+	fix := platform.Fix{ApplyFails: whyApplyFails(finding)}
+	if r, err := p.repaired([]model.Finding{finding}, live); err != nil {
+		fix.Refusal = err.Error()
+	} else {
+		fix.Edits = r.forward.edits()
+	}
 	return fix
 }
 
-func (p *Platform) repair(finding model.Finding, live model.Node) platform.Fix {
+// Scope implements platform.Repairer. gNMI can remove from a leaf-list, or put a list in order, only by writing all of it.
+func (*Platform) Scope(finding model.Finding, _ model.Node) model.Path {
+	isPlaced := finding.Kind == model.Missing || finding.Kind == model.Reordered
+	if s := finding.Path.Last().Schema; s != nil && (s.Shape == model.LeafList || s.Ordered && isPlaced) {
+		return finding.Path.Parent().Append(s.Step())
+	}
+	return finding.Path
+}
+
+// Repair implements platform.Repairer.
+func (p *Platform) Repair(findings []model.Finding, live model.Node) platform.Repair {
+	r, err := p.repaired(findings, live)
+	if err != nil {
+		return platform.Repair{Refusal: err.Error()}
+	}
+	back := transitionBetween(r.after, r.before, r.targets)
+	return platform.Repair{Edits: r.forward.edits(), Undo: back.edits(), Nodes: back.nodes}
+}
+
+// repair is a tree before and after some findings are repaired.
+type repair struct {
+	before, after model.Node
+	targets       map[string]bool // the identities of the findings' paths
+	forward       *transition
+}
+
+func (p *Platform) repaired(findings []model.Finding, live model.Node) (*repair, error) {
+	r := &repair{before: live, after: live, targets: map[string]bool{}}
+	// A list is put in order before entries are added to it, since each goes before the one that is to follow it.
+	reorders := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return f.Kind != model.Reordered })
+	others := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return f.Kind == model.Reordered })
+	for _, finding := range slices.Concat(reorders, others) {
+		if err := p.apply(r, finding); err != nil {
+			return nil, err
+		}
+		r.targets[finding.Path.Identity()] = true
+	}
+	r.forward = transitionBetween(r.before, r.after, r.targets)
+	switch {
+	case r.forward.needsSecret:
+		return nil, errSecret
+	case len(r.forward.nodes) == 0:
+		return nil, errors.New("no edit would change it")
+	}
+	return r, nil
+}
+
+// apply changes r.after so that the finding no longer holds.
+func (p *Platform) apply(r *repair, finding model.Finding) error {
 	path := finding.Path
 	switch {
 	case len(path) == 0:
-		return platform.Fix{Refusal: "it concerns the whole configuration"}
+		return errors.New("it concerns the whole configuration")
 	case path.Masked() || path.Last().Schema.Secret:
-		return platform.Fix{Refusal: refusedSecret}
+		return errSecret
 	case slices.ContainsFunc(path, func(s model.Step) bool { return s.Schema.Adopted() && s.Schema.Shape == model.List }):
-		return platform.Fix{Refusal: "it lies in a list that is in no known model, so the keys are not known"}
+		return errors.New("it lies in a list that is in no known model, so the keys are not known")
 	case finding.Kind == model.Reordered:
-		return reorder(path, finding.Order, model.Node{}, live)
-	case finding.Kind == model.Stale || finding.Kind == model.Unmanaged || finding.Claim.Demand().Negative():
-		return p.remove(path, live)
+		r.after = inOrder(r.after, path, finding.Order)
+		return nil
+	}
+
+	// A finding may be about a node that the device shows only as its twin. The edit names the declared node.
+	if s := path.Last().Schema; finding.Kind != model.Missing && !r.before.At(path).Exists() {
+		shown := path.Last().Empty()
+		if s.Shape == model.Leaf {
+			shown = s.Leaf(finding.Actual)
+		}
+		r.before, r.after = r.before.With(path.Parent(), shown), r.after.With(path.Parent(), shown)
+	}
+	if finding.Kind == model.Stale || finding.Kind == model.Unmanaged || finding.Claim != nil && finding.Claim.Demand().Negative() {
+		return p.remove(r, path)
+	}
+	if finding.Claim == nil {
+		return errors.New("no intent declares what is to be written")
 	}
 	wanted, complete := finding.Claim.Wanted(finding.Owner)
 	if !complete || !wanted.Exists() {
-		return platform.Fix{Refusal: "part of what is to be written is secret, write-only or not known"}
+		return errors.New("part of what is to be written is secret, write-only or not known")
 	}
-	if order := orderAround(finding.Claim, live); order != nil {
-		return reorder(path.Parent().Append(wanted.Schema.Step()), order, wanted, live)
+	r.after = r.after.With(path.Parent(), r.after.At(path).Merge(wanted))
+	if order := orderAround(finding.Claim, r.after); order != nil {
+		r.after = inOrder(r.after, path.Parent().Append(wanted.Schema.Step()), order)
 	}
-	body := appendJSON(nil, wanted)
-	if wanted.Schema.Shape == model.LeafList {
-		body = appendJSONArray(nil, []model.Node{wanted})
-	}
-	return platform.Fix{Edits: []platform.Edit{
-		{Protocol: "gnmi", Operation: "update", Path: wirePath(path), Body: string(body)},
-		editConfig(path.Parent(), func(w *xmlWriter) { w.node(wanted) }),
-	}}
+	return nil
 }
 
-func (p *Platform) remove(path model.Path, live model.Node) platform.Fix {
-	node := existingOrEmpty(live, path)
-	parent, doomed := path.Parent(), []model.Node{node}
+func (p *Platform) remove(r *repair, path model.Path) error {
+	node := existingOrEmpty(r.before, path)
+	parent, unwanted := path.Parent(), []model.Node{node}
 	if placeOf(node.Schema).is(spanningTreeVLAN) && node.HasChildren() {
-		parent, doomed = path, node.Sorted() // its settings can go, if the entry stays
+		parent, unwanted = path, node.Sorted() // its settings can go, if the entry stays
 	}
-	var fix platform.Fix
-	for _, node := range doomed {
+	for _, node := range unwanted {
 		at := parent.Append(node.Step)
 		if why := p.whyNotRemove(at, node); why != "" {
-			return platform.Fix{Refusal: why}
+			return errors.New(why)
 		}
-		edit := platform.Edit{Protocol: "gnmi", Operation: "delete", Path: wirePath(at)}
-		if node.Schema.Shape == model.LeafList { // gNMI cannot name one entry
-			if rest := entriesOf(live.At(parent).Without(model.Path{node.Step}), node.Schema); len(rest) > 0 {
-				edit.Operation, edit.Body = "replace", string(appendJSONArray(nil, rest))
-			}
-		}
-		fix.Edits = append(fix.Edits, edit)
+		r.after = r.after.Without(at)
 	}
-	fix.Edits = append(fix.Edits, editConfig(parent, func(w *xmlWriter) {
-		for _, node := range doomed {
-			w.node(node.Empty(), "xmlns:nc", netconfNamespace, "nc:operation", "remove")
-		}
-	}))
-	return fix
+	return nil
 }
 
 // whyNotRemove looks at a node and all below it.
@@ -126,84 +176,55 @@ func isEthernet(interfaces *model.Schema) bool {
 	return strings.Contains(interfaces.Name, "Ethernet") || strings.Contains(interfaces.Name, "GigE")
 }
 
-// orderAround returns the declared order of a missing entry and those that are there, if adding it at the end would be wrong.
-func orderAround(missing *model.Claim, live model.Node) []model.Step {
-	parent := live.At(missing.Parent().Path())
-	for _, collection := range missing.Parent().Collections() {
-		order := slices.DeleteFunc(slices.Clone(collection.Order), func(s model.Step) bool {
-			return !s.Is(missing.Step()) && !parent.Child(s).Exists()
-		})
-		if at := slices.IndexFunc(order, missing.Step().Is); at >= 0 && at < len(order)-1 {
-			return order
+// orderAround returns an entry that has been added and the declared entry that is to follow it, or nil if none is.
+func orderAround(added *model.Claim, tree model.Node) []model.Step {
+	parent := tree.At(added.Parent().Path())
+	for _, collection := range added.Parent().Collections() {
+		at := slices.IndexFunc(collection.Order, added.Step().Is)
+		if at < 0 {
+			continue
+		}
+		for _, next := range collection.Order[at+1:] {
+			if parent.Child(next).Exists() {
+				return []model.Step{added.Step(), next}
+			}
 		}
 	}
 	return nil
 }
 
-// reorder puts the entries of a list in order, or if there is one to add, puts that before the entry that is to follow it.
-// gNMI can do so only by writing the whole list.
-func reorder(list model.Path, order []model.Step, added model.Node, live model.Node) platform.Fix {
-	parent := live.At(list.Parent())
-	entries := entriesOf(parent, list.Last().Schema)
-	if slices.ContainsFunc(entries, involvesSecret) {
-		return platform.Fix{Refusal: refusedSecret}
-	}
+// inOrder returns a tree in which each of these entries of a list comes before the next. It moves no other entry.
+func inOrder(tree model.Node, list model.Path, order []model.Step) model.Node {
+	parent, schema := tree.At(list.Parent()), list.Last().Schema
+	entries := entriesOf(parent, schema)
 	indexOf := func(step model.Step) int {
 		return slices.IndexFunc(entries, func(entry model.Node) bool { return entry.Is(step) })
 	}
-	edit := editConfig(list.Parent(), func(w *xmlWriter) {
-		for i := len(order) - 2; i >= 0; i-- {
-			step, next := order[i], order[i+1]
-			at, entry, written := indexOf(step), added, added
-			switch {
-			case added.Exists() && step.Is(added.Step):
-			case added.Exists() || at < indexOf(next):
-				continue
-			default:
-				entry, written = entries[at], entries[at].Empty()
-				entries = slices.Delete(entries, at, at+1)
-			}
-			entries = slices.Insert(entries, indexOf(next), entry)
-			w.node(written, insertBefore(parent.Child(next).Step)...)
+	for i := len(order) - 2; i >= 0; i-- {
+		if at, next := indexOf(order[i]), indexOf(order[i+1]); next >= 0 && at > next {
+			entry := entries[at]
+			entries = slices.Insert(slices.Delete(entries, at, at+1), next, entry)
 		}
-	})
-	return platform.Fix{Edits: []platform.Edit{
-		{Protocol: "gnmi", Operation: "replace", Path: wirePath(list), Body: string(appendJSONArray(nil, entries))}, edit,
-	}}
-}
+	}
 
-// insertBefore returns the attributes of RFC 7950 that place an entry.
-func insertBefore(next model.Step) []string {
-	attributes := []string{"xmlns:yang", yangNamespace, "yang:insert", "before"}
-	if next.Schema.Shape == model.LeafList {
-		return append(attributes, "yang:value", next.Empty().Value())
-	}
-	var predicates strings.Builder
-	for _, key := range keyLeaves(next) {
-		quote := "'"
-		if strings.Contains(key.value, quote) {
-			quote = `"`
+	var builder model.Builder
+	builder.Start(parent.Step)
+	for _, child := range parent.Sorted() {
+		if child.Schema != schema {
+			builder.Add(child)
 		}
-		predicates.WriteString("[k:" + localName(key.schema) + "=" + quote + key.value + quote + "]")
 	}
-	return append(attributes, "xmlns:k", namespaceOf(next.Schema.Module), "yang:key", predicates.String())
+	for _, entry := range entries {
+		builder.Add(entry)
+	}
+	if len(list) == 1 {
+		return builder.Finish()
+	}
+	return tree.With(list.Parent().Parent(), builder.Finish())
 }
 
 func entriesOf(parent model.Node, list *model.Schema) []model.Node {
 	return slices.DeleteFunc(parent.Sorted(), func(n model.Node) bool { return n.Schema != list })
-}
-
-// editConfig returns the content of a <config> that leads to parent and there has what write writes.
-func editConfig(parent model.Path, write func(*xmlWriter)) platform.Edit {
-	var w xmlWriter
-	for _, step := range parent {
-		w.open(step)
-	}
-	write(&w)
-	for _, step := range slices.Backward(parent) {
-		w.close(step.Schema)
-	}
-	return platform.Edit{Protocol: "netconf", Operation: "edit-config", Body: w.String()}
 }
 
 func whyApplyFails(finding model.Finding) string {

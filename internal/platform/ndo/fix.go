@@ -2,6 +2,7 @@ package ndo
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,34 +15,151 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
+var _ platform.Repairer = (*Platform)(nil)
+
 // Fix gives a JSON Patch for the document that holds a finding. It saves, and never deploys.
 func (p *Platform) Fix(f model.Finding, live model.Node) platform.Fix {
-	fix := platform.Fix{ApplyFails: applyFails(f, live)}
-	if edit, err := p.edit(f, live); err != nil {
-		fix.Refusal = err.Error()
-	} else {
-		fix.Edits = []platform.Edit{edit}
-	}
-	return fix
+	repair := p.Repair([]model.Finding{f}, live)
+	return platform.Fix{Edits: repair.Edits, Refusal: repair.Refusal, ApplyFails: applyFails(f, live)}
 }
 
-func (p *Platform) edit(f model.Finding, live model.Node) (platform.Edit, error) {
-	kind, apiPath := documentOf(f.Path[0])
-	document := p.document(live, apiPath)
-	switch {
-	case kind.node == deploymentsNode:
-		return platform.Edit{}, errors.New("netdrift never deploys a template")
-	case len(f.Path) == 1 && f.Kind != model.Missing:
-		return platform.Edit{}, errors.New("netdrift does not delete whole documents")
-	case !live.Child(f.Path[0]).Exists():
-		return platform.Edit{}, errors.New("the whole document is gone, and NDO would give a new one another id")
-	case kind.method == "" || document == nil:
-		return platform.Edit{}, errors.New("NDO changes this only with a password, or by making a new object")
-	case kind.method == http.MethodPut && holdsSecret(document):
-		return platform.Edit{}, errors.New("NDO takes this document only whole, and it holds a secret")
+// Scope implements platform.Repairer. A site's half of an object rests on the template's, and a patch that
+// counts its way into a list rests on all of that list.
+func (*Platform) Scope(f model.Finding, live model.Node) model.Path {
+	for _, step := range f.Path[1:] {
+		if s := shapeOf(step.Schema); s.siteLocal() {
+			if object := objectPath(live.Schema, firstKey(step)); object != nil && !live.At(object).Exists() {
+				return object
+			}
+		}
 	}
-	r := repair{finding: f, live: live, value: document}
-	r.descend()
+	for i, step := range f.Path[1:] {
+		isList := step.Schema.Shape == model.List || step.Schema.Shape == model.LeafList
+		isPlaced := step.Schema.Ordered && i == len(f.Path)-2
+		if isList && (isPlaced || pointerName(f.Path[0], step) == "") {
+			return f.Path[:i+1].Append(step.Schema.Step())
+		}
+	}
+	if depth := presentDepth(f.Path, live); f.Kind == model.Missing && depth < len(f.Path) {
+		return f.Path[:depth+1]
+	}
+	return f.Path
+}
+
+// Repair implements platform.Repairer. NDO applies one patch, of one document, whole or not at all.
+func (p *Platform) Repair(findings []model.Finding, live model.Node) platform.Repair {
+	kind, apiPath := documentOf(findings[0].Path[0])
+	document := p.document(live, apiPath)
+	for _, f := range findings {
+		if !f.Path[0].Is(findings[0].Path[0]) {
+			return platform.Repair{Refusal: "one patch cannot change two documents"}
+		}
+		if err := checkWritable(f, live, document); err != nil {
+			return platform.Repair{Refusal: err.Error()}
+		}
+	}
+	r := &repair{live: live, restored: live, document: document, named: map[string]model.Step{}}
+	if err := r.all(findings); err != nil {
+		return platform.Repair{Refusal: err.Error()}
+	}
+
+	if kind.node == "systemConfig" {
+		apiPath += "/" + document.At("systemConfigs", "id").String()
+	}
+	edits := func(patch []operation) []platform.Edit {
+		body := array()
+		for _, op := range patch {
+			if kind.node == "systemConfig" {
+				op.pointer = strings.TrimPrefix(op.pointer, "/systemConfigs")
+			}
+			body.Items = append(body.Items, op.json())
+		}
+		return []platform.Edit{{Protocol: "ndo", Operation: kind.method, Path: apiPath, Body: string(body.JSON())}}
+	}
+	result := platform.Repair{Edits: edits(r.patch), Undo: edits(r.undo)}
+	for _, f := range findings {
+		result.Nodes = append(result.Nodes, f.Path[:min(presentDepth(f.Path, live)+1, len(f.Path))])
+	}
+	return result
+}
+
+func checkWritable(f model.Finding, live model.Node, document *jsondoc.Value) error {
+	switch kind, _ := documentOf(f.Path[0]); {
+	case kind.node == deploymentsNode:
+		return errors.New("netdrift never deploys a template")
+	case len(f.Path) == 1 && f.Kind != model.Missing:
+		return errors.New("netdrift does not delete whole documents")
+	case !live.Child(f.Path[0]).Exists():
+		return errors.New("the whole document is gone, and NDO would give a new one another id")
+	case kind.method == "" || document == nil:
+		return errors.New("NDO changes this only with a password, or by making a new object")
+	case kind.method == http.MethodPut && holdsSecret(document):
+		return errors.New("NDO takes this document only whole, and it holds a secret")
+	case f.Claim == nil && (f.Kind == model.Missing || f.Kind == model.Changed):
+		return errors.New("no intent declares what is to be written")
+	}
+	return nil
+}
+
+// all builds the patch. What is missing goes in with all that the other findings want inside it,
+// since a pointer cannot name an entry that the same patch has made.
+func (r *repair) all(findings []model.Finding) error {
+	ofKind := func(kinds ...model.Kind) []model.Finding {
+		chosen := slices.DeleteFunc(slices.Clone(findings), func(f model.Finding) bool { return !slices.Contains(kinds, f.Kind) })
+		slices.SortStableFunc(chosen, parentsFirst)
+		return chosen
+	}
+
+	var puts []model.Finding // one for each node that is written
+	written := map[string]bool{}
+	for _, f := range ofKind(model.Changed, model.Missing) {
+		r.descend(f)
+		node, err := r.wanted()
+		if err != nil {
+			return err
+		}
+		if !node.Exists() {
+			return errors.New("nothing is declared that could be written")
+		}
+		at := f.Path[:r.depth+2]
+		r.restored = r.restored.With(at.Parent(), r.restored.At(at).Merge(node))
+		if !written[at.Identity()] {
+			written[at.Identity()] = true
+			puts = append(puts, f)
+		}
+	}
+	r.patch = nil // descend has added its tests
+
+	// An entry may be known by its position alone, so changes come first, and removals run from the end.
+	removals := ofKind(model.Stale, model.Unmanaged)
+	slices.Reverse(removals)
+	changes := slices.DeleteFunc(slices.Clone(puts), func(f model.Finding) bool { return f.Kind != model.Changed })
+	additions := slices.DeleteFunc(puts, func(f model.Finding) bool { return f.Kind != model.Missing })
+	for _, f := range slices.Concat(changes, removals, ofKind(model.Reordered), additions) {
+		if err := r.one(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parentsFirst puts the templates' objects before the sites', which refer to them.
+func parentsFirst(a, b model.Finding) int {
+	atSite := func(f model.Finding) int {
+		if len(f.Path) > 1 && shapeOf(f.Path[1].Schema).isSite() {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(atSite(a)-atSite(b), len(a.Path)-len(b.Path))
+}
+
+// one adds a finding's operations to the patch, and their inverse to the front of the undo.
+func (r *repair) one(f model.Finding) error {
+	start := len(r.patch)
+	r.descend(f)
+	guards, later := slices.Clone(r.patch[start:]), r.undo
+	r.undo = nil
 	var err error
 	switch f.Kind {
 	case model.Reordered:
@@ -51,14 +169,8 @@ func (p *Platform) edit(f model.Finding, live model.Node) (platform.Edit, error)
 	default:
 		err = r.put()
 	}
-	if kind.node == "systemConfig" {
-		apiPath += "/" + document.At("systemConfigs", "id").String()
-		for i := range r.patch {
-			pointer := r.patch[i].Get("path")
-			pointer.Text = strings.TrimPrefix(pointer.Text, "/systemConfigs")
-		}
-	}
-	return platform.Edit{Protocol: "ndo", Operation: kind.method, Path: apiPath, Body: string(new(array(r.patch...)).JSON())}, err
+	r.undo = slices.Concat(guards, r.undo, later)
+	return err
 }
 
 type parsedDocument struct {
@@ -96,7 +208,8 @@ func (r *repair) remove() error {
 		r.editScalars(pointer, value, false)
 		return nil
 	case s.Shape == model.List:
-		if pointer, value = r.enter(step, pointer, value); s.positional() {
+		pointer, value = r.enter(step, pointer, value)
+		if s.positional() {
 			r.op("test", pointer, value)
 		}
 	}
@@ -146,6 +259,7 @@ func (r *repair) reorder() {
 	for _, step := range r.finding.Order {
 		from = append(from, indexOf(step, list))
 	}
+	from = slices.DeleteFunc(from, func(i int) bool { return i < 0 })
 	reordered := array(slices.Clone(list.Items)...)
 	for n, to := range slices.Sorted(slices.Values(from)) {
 		entry := list.Items[from[n]]
@@ -162,10 +276,7 @@ func (r *repair) reorder() {
 // put writes what is missing or changed, with what is absent above it.
 func (r *repair) put() error {
 	f := r.finding
-	node, err := r.wanted()
-	if err != nil {
-		return err
-	}
+	node := r.restored.At(f.Path[:r.depth+2])
 	s := shapeOf(node.Schema)
 	pointer, old := r.member(node.Step)
 	switch s.Shape {
@@ -200,6 +311,7 @@ func (r *repair) wanted() (model.Node, error) {
 		switch {
 		case depth == len(f.Path)-1:
 			above, complete = claim.Wanted(f.Owner)
+		case r.restored.At(f.Path[:depth+1]).Exists():
 		case s.siteLocal() && claim.Demand().Positive():
 			above, complete = claim.Wanted(claim.Owner())
 		case !s.siteLocal() && (s.Shape == model.List || claim.Demand().Positive()):
@@ -223,13 +335,24 @@ func (r *repair) wanted() (model.Node, error) {
 	return node, nil
 }
 
-// hasObject reports whether the schema has the template object that a reference names.
+// hasObject reports whether the template object that a reference names is there, or is being restored.
 func (r *repair) hasObject(ref string) bool {
-	node, segments := r.live, strings.Split(strings.TrimPrefix(ref, "/"), "/")
-	for ; len(segments) > 1; segments = segments[2:] {
-		node = node.Get(segments[0], segments[1])
+	object := objectPath(r.live.Schema, ref)
+	return object != nil && r.restored.At(object).Exists()
+}
+
+// objectPath returns the path of the template object that a reference names, or nil.
+func objectPath(root *model.Schema, ref string) model.Path {
+	var object model.Path
+	schema := root
+	for pair := range slices.Chunk(strings.Split(strings.TrimPrefix(ref, "/"), "/"), 2) {
+		schema = schema.Child(pair[0])
+		if schema == nil || len(pair) < 2 {
+			return nil
+		}
+		object = append(object, schema.Step(pair[1]))
 	}
-	return node.Exists()
+	return object
 }
 
 // mirror repeats a change in the copy of the member that an entry may hold, as vmmDomainProperties does.
@@ -272,5 +395,6 @@ func (r *repair) insert(pointer string, list *jsondoc.Value, node model.Node) er
 		}
 	}
 	r.op("add", pointer+"/"+place, &entry)
+	r.undoInsert(pointer, node.Step)
 	return nil
 }

@@ -10,11 +10,18 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// repair builds the patch for one finding.
+// repair builds one patch, and the patch that reverses it.
 type repair struct {
-	finding model.Finding
-	live    model.Node
-	patch   []jsondoc.Value
+	live model.Node
+	// restored is live with all that the findings want.
+	restored model.Node
+	// document is as the patch so far leaves it. It is replaced, and never changed in place.
+	document    *jsondoc.Value
+	patch, undo []operation
+	// named holds the entries that pointers call by name.
+	named map[string]model.Step
+
+	finding model.Finding // the one at hand
 
 	// After descend, these are of the deepest node above the finding's that the document has.
 	depth   int
@@ -27,16 +34,6 @@ type repair struct {
 	entry        *jsondoc.Value
 }
 
-func (r *repair) op(name, pointer string, value *jsondoc.Value) {
-	op := jsondoc.Value{Kind: jsondoc.Object}
-	op.Set("op", quoted(name))
-	op.Set("path", quoted(pointer))
-	if value != nil {
-		op.Set("value", *value)
-	}
-	r.patch = append(r.patch, op)
-}
-
 // set adds a member or replaces it. NDO refuses to replace one that is absent.
 func (r *repair) set(pointer string, old *jsondoc.Value, value jsondoc.Value) {
 	if old == nil {
@@ -46,8 +43,10 @@ func (r *repair) set(pointer string, old *jsondoc.Value, value jsondoc.Value) {
 	}
 }
 
-func (r *repair) descend() {
-	steps := r.finding.Path
+// descend turns to a finding, and follows its path into the document.
+func (r *repair) descend(f model.Finding) {
+	r.finding, r.pointer, r.value, r.entry = f, "", r.document, nil
+	steps := f.Path
 	for r.depth = 0; r.depth < len(steps)-2; r.depth++ {
 		step := steps[r.depth+1]
 		pointer, member := r.member(step)
@@ -86,6 +85,7 @@ func (r *repair) enter(step model.Step, pointer string, list *jsondoc.Value) (st
 		return "", nil
 	}
 	if name := pointerName(r.finding.Path[0], step); name != "" {
+		r.named[pointer+"/"+name] = step
 		return pointer + "/" + name, &list.Items[i]
 	}
 	pointer += "/" + strconv.Itoa(i)

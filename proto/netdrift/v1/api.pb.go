@@ -9,6 +9,7 @@ package netdriftv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -456,6 +457,149 @@ func (x *AcceptResponse) GetAccepted() []*Finding {
 	return nil
 }
 
+// Asks the daemon to look at a target's intents and to read its device once more.
+type VerifyRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The verdict is about the first of these findings. The repair also takes in those of the others that can be made with it.
+	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	// How far before and after the first finding the damage is counted.
+	Window *durationpb.Duration `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
+	// The nodes of a repair, for digest and deployment.
+	Nodes []string `protobuf:"bytes,3,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// Reads the device and leaves the intents, to check a write. The verdict then has only holding, digest and deployment.
+	DeviceOnly    bool `protobuf:"varint,4,opt,name=device_only,json=deviceOnly,proto3" json:"device_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VerifyRequest) Reset() {
+	*x = VerifyRequest{}
+	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VerifyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VerifyRequest) ProtoMessage() {}
+
+func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VerifyRequest.ProtoReflect.Descriptor instead.
+func (*VerifyRequest) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *VerifyRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *VerifyRequest) GetWindow() *durationpb.Duration {
+	if x != nil {
+		return x.Window
+	}
+	return nil
+}
+
+func (x *VerifyRequest) GetNodes() []string {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *VerifyRequest) GetDeviceOnly() bool {
+	if x != nil {
+		return x.DeviceOnly
+	}
+	return false
+}
+
+// The drift that came to one target at one time, whether or not it has been reported yet.
+type Damage struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Findings uint32                 `protobuf:"varint,1,opt,name=findings,proto3" json:"findings,omitempty"`
+	// How many separate objects are gone, how many resources with them, and how many resources the target has.
+	MissingObjects   uint32 `protobuf:"varint,2,opt,name=missing_objects,json=missingObjects,proto3" json:"missing_objects,omitempty"`
+	MissingResources uint32 `protobuf:"varint,3,opt,name=missing_resources,json=missingResources,proto3" json:"missing_resources,omitempty"`
+	Resources        uint32 `protobuf:"varint,4,opt,name=resources,proto3" json:"resources,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *Damage) Reset() {
+	*x = Damage{}
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Damage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Damage) ProtoMessage() {}
+
+func (x *Damage) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Damage.ProtoReflect.Descriptor instead.
+func (*Damage) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Damage) GetFindings() uint32 {
+	if x != nil {
+		return x.Findings
+	}
+	return 0
+}
+
+func (x *Damage) GetMissingObjects() uint32 {
+	if x != nil {
+		return x.MissingObjects
+	}
+	return 0
+}
+
+func (x *Damage) GetMissingResources() uint32 {
+	if x != nil {
+		return x.MissingResources
+	}
+	return 0
+}
+
+func (x *Damage) GetResources() uint32 {
+	if x != nil {
+		return x.Resources
+	}
+	return 0
+}
+
 // What the daemon says of a finding after looking at its intent and reading its device once more.
 type Verdict struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -469,13 +613,24 @@ type Verdict struct {
 	SettlesAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=settles_at,json=settlesAt,proto3" json:"settles_at,omitempty"`
 	// How many targets have open findings that are younger than settle, and not initial.
 	RecentlyDriftedTargets uint32 `protobuf:"varint,5,opt,name=recently_drifted_targets,json=recentlyDriftedTargets,proto3" json:"recently_drifted_targets,omitempty"`
-	unknownFields          protoimpl.UnknownFields
-	sizeCache              protoimpl.SizeCache
+	// One transaction for the finding and all others of its cause. A finding in it that is not confirmed yet has no status.
+	Repair *Repair `protobuf:"bytes,6,opt,name=repair,proto3" json:"repair,omitempty"`
+	// Why the repair has no edits.
+	Refusal string  `protobuf:"bytes,7,opt,name=refusal,proto3" json:"refusal,omitempty"`
+	Damage  *Damage `protobuf:"bytes,8,opt,name=damage,proto3" json:"damage,omitempty"`
+	// Those of the request's ids that still hold.
+	Holding []string `protobuf:"bytes,9,rep,name=holding,proto3" json:"holding,omitempty"`
+	// A hash of the request's nodes.
+	Digest string `protobuf:"bytes,10,opt,name=digest,proto3" json:"digest,omitempty"`
+	// not_deployed or deploy_unknown, if the request's nodes are saved and may not be in effect.
+	Deployment    string `protobuf:"bytes,11,opt,name=deployment,proto3" json:"deployment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -487,7 +642,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -500,7 +655,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{6}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Verdict) GetFinding() *Finding {
@@ -538,11 +693,53 @@ func (x *Verdict) GetRecentlyDriftedTargets() uint32 {
 	return 0
 }
 
+func (x *Verdict) GetRepair() *Repair {
+	if x != nil {
+		return x.Repair
+	}
+	return nil
+}
+
+func (x *Verdict) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
+func (x *Verdict) GetDamage() *Damage {
+	if x != nil {
+		return x.Damage
+	}
+	return nil
+}
+
+func (x *Verdict) GetHolding() []string {
+	if x != nil {
+		return x.Holding
+	}
+	return nil
+}
+
+func (x *Verdict) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *Verdict) GetDeployment() string {
+	if x != nil {
+		return x.Deployment
+	}
+	return ""
+}
+
 var File_netdrift_v1_api_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\n" +
-	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/report.proto\"\x9b\x01\n" +
+	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\x1a\x18netdrift/v1/report.proto\"\x9b\x01\n" +
 	"\fTargetDetail\x12+\n" +
 	"\x06target\x18\x01 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x120\n" +
 	"\bfindings\x18\x02 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12,\n" +
@@ -579,14 +776,34 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\atargets\x18\x04 \x03(\tR\atargets\x12\x16\n" +
 	"\x06author\x18\x05 \x01(\tR\x06author\"B\n" +
 	"\x0eAcceptResponse\x120\n" +
-	"\baccepted\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\baccepted\"\xb7\x02\n" +
+	"\baccepted\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\baccepted\"\x8b\x01\n" +
+	"\rVerifyRequest\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\x121\n" +
+	"\x06window\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x06window\x12\x14\n" +
+	"\x05nodes\x18\x03 \x03(\tR\x05nodes\x12\x1f\n" +
+	"\vdevice_only\x18\x04 \x01(\bR\n" +
+	"deviceOnly\"\x98\x01\n" +
+	"\x06Damage\x12\x1a\n" +
+	"\bfindings\x18\x01 \x01(\rR\bfindings\x12'\n" +
+	"\x0fmissing_objects\x18\x02 \x01(\rR\x0emissingObjects\x12+\n" +
+	"\x11missing_resources\x18\x03 \x01(\rR\x10missingResources\x12\x1c\n" +
+	"\tresources\x18\x04 \x01(\rR\tresources\"\xfd\x03\n" +
 	"\aVerdict\x12.\n" +
 	"\afinding\x18\x01 \x01(\v2\x14.netdrift.v1.FindingR\afinding\x128\n" +
 	"\x06labels\x18\x02 \x03(\v2 .netdrift.v1.Verdict.LabelsEntryR\x06labels\x12\x12\n" +
 	"\x04lock\x18\x03 \x01(\tR\x04lock\x129\n" +
 	"\n" +
 	"settles_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tsettlesAt\x128\n" +
-	"\x18recently_drifted_targets\x18\x05 \x01(\rR\x16recentlyDriftedTargets\x1a9\n" +
+	"\x18recently_drifted_targets\x18\x05 \x01(\rR\x16recentlyDriftedTargets\x12+\n" +
+	"\x06repair\x18\x06 \x01(\v2\x13.netdrift.v1.RepairR\x06repair\x12\x18\n" +
+	"\arefusal\x18\a \x01(\tR\arefusal\x12+\n" +
+	"\x06damage\x18\b \x01(\v2\x13.netdrift.v1.DamageR\x06damage\x12\x18\n" +
+	"\aholding\x18\t \x03(\tR\aholding\x12\x16\n" +
+	"\x06digest\x18\n" +
+	" \x01(\tR\x06digest\x12\x1e\n" +
+	"\n" +
+	"deployment\x18\v \x01(\tR\n" +
+	"deployment\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"
@@ -603,7 +820,7 @@ func file_netdrift_v1_api_proto_rawDescGZIP() []byte {
 	return file_netdrift_v1_api_proto_rawDescData
 }
 
-var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_netdrift_v1_api_proto_goTypes = []any{
 	(*TargetDetail)(nil),          // 0: netdrift.v1.TargetDetail
 	(*Selector)(nil),              // 1: netdrift.v1.Selector
@@ -611,32 +828,39 @@ var file_netdrift_v1_api_proto_goTypes = []any{
 	(*Silences)(nil),              // 3: netdrift.v1.Silences
 	(*AcceptRequest)(nil),         // 4: netdrift.v1.AcceptRequest
 	(*AcceptResponse)(nil),        // 5: netdrift.v1.AcceptResponse
-	(*Verdict)(nil),               // 6: netdrift.v1.Verdict
-	nil,                           // 7: netdrift.v1.Selector.LabelsEntry
-	nil,                           // 8: netdrift.v1.Verdict.LabelsEntry
-	(*Target)(nil),                // 9: netdrift.v1.Target
-	(*Finding)(nil),               // 10: netdrift.v1.Finding
-	(*Event)(nil),                 // 11: netdrift.v1.Event
-	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
+	(*VerifyRequest)(nil),         // 6: netdrift.v1.VerifyRequest
+	(*Damage)(nil),                // 7: netdrift.v1.Damage
+	(*Verdict)(nil),               // 8: netdrift.v1.Verdict
+	nil,                           // 9: netdrift.v1.Selector.LabelsEntry
+	nil,                           // 10: netdrift.v1.Verdict.LabelsEntry
+	(*Target)(nil),                // 11: netdrift.v1.Target
+	(*Finding)(nil),               // 12: netdrift.v1.Finding
+	(*Event)(nil),                 // 13: netdrift.v1.Event
+	(*timestamppb.Timestamp)(nil), // 14: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 15: google.protobuf.Duration
+	(*Repair)(nil),                // 16: netdrift.v1.Repair
 }
 var file_netdrift_v1_api_proto_depIdxs = []int32{
-	9,  // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
-	10, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
-	11, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
-	7,  // 3: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
+	11, // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
+	12, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
+	13, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
+	9,  // 3: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
 	1,  // 4: netdrift.v1.Silence.selector:type_name -> netdrift.v1.Selector
-	12, // 5: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
-	12, // 6: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
+	14, // 5: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
+	14, // 6: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
 	2,  // 7: netdrift.v1.Silences.silences:type_name -> netdrift.v1.Silence
-	10, // 8: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
-	10, // 9: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
-	8,  // 10: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
-	12, // 11: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	12, // 8: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
+	15, // 9: netdrift.v1.VerifyRequest.window:type_name -> google.protobuf.Duration
+	12, // 10: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
+	10, // 11: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
+	14, // 12: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
+	16, // 13: netdrift.v1.Verdict.repair:type_name -> netdrift.v1.Repair
+	7,  // 14: netdrift.v1.Verdict.damage:type_name -> netdrift.v1.Damage
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_api_proto_init() }
@@ -646,6 +870,7 @@ func file_netdrift_v1_api_proto_init() {
 	}
 	file_netdrift_v1_event_proto_init()
 	file_netdrift_v1_finding_proto_init()
+	file_netdrift_v1_repair_proto_init()
 	file_netdrift_v1_report_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -653,7 +878,7 @@ func file_netdrift_v1_api_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_netdrift_v1_api_proto_rawDesc), len(file_netdrift_v1_api_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -49,7 +49,11 @@ type Event struct {
 	// In netdrift.target.conflict.
 	Conflict *Conflict `protobuf:"bytes,13,opt,name=conflict,proto3" json:"conflict,omitempty"`
 	// In change events.
-	Change        *Change `protobuf:"bytes,14,opt,name=change,proto3" json:"change,omitempty"`
+	Change *Change `protobuf:"bytes,14,opt,name=change,proto3" json:"change,omitempty"`
+	// Who did it: a person, or in a remediation event also a remediator, by its name.
+	Author string `protobuf:"bytes,15,opt,name=author,proto3" json:"author,omitempty"`
+	// In remediation events that concern a write or a proposal. Only the event of its first finding has the edits.
+	Repair        *Repair `protobuf:"bytes,16,opt,name=repair,proto3" json:"repair,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -178,6 +182,20 @@ func (x *Event) GetConflict() *Conflict {
 func (x *Event) GetChange() *Change {
 	if x != nil {
 		return x.Change
+	}
+	return nil
+}
+
+func (x *Event) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *Event) GetRepair() *Repair {
+	if x != nil {
+		return x.Repair
 	}
 	return nil
 }
@@ -361,7 +379,7 @@ var File_netdrift_v1_event_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\"\xa1\x04\n" +
+	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\"\xe6\x04\n" +
 	"\x05Event\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12.\n" +
@@ -377,7 +395,9 @@ const file_netdrift_v1_event_proto_rawDesc = "" +
 	"\x06intent\x18\v \x01(\tR\x06intent\x121\n" +
 	"\breleased\x18\f \x01(\v2\x15.netdrift.v1.ReleasedR\breleased\x121\n" +
 	"\bconflict\x18\r \x01(\v2\x15.netdrift.v1.ConflictR\bconflict\x12+\n" +
-	"\x06change\x18\x0e \x01(\v2\x13.netdrift.v1.ChangeR\x06change\x1a9\n" +
+	"\x06change\x18\x0e \x01(\v2\x13.netdrift.v1.ChangeR\x06change\x12\x16\n" +
+	"\x06author\x18\x0f \x01(\tR\x06author\x12+\n" +
+	"\x06repair\x18\x10 \x01(\v2\x13.netdrift.v1.RepairR\x06repair\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"C\n" +
@@ -415,6 +435,7 @@ var file_netdrift_v1_event_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
 	(*Finding)(nil),               // 6: netdrift.v1.Finding
 	(*Change)(nil),                // 7: netdrift.v1.Change
+	(*Repair)(nil),                // 8: netdrift.v1.Repair
 }
 var file_netdrift_v1_event_proto_depIdxs = []int32{
 	5, // 0: netdrift.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -423,12 +444,13 @@ var file_netdrift_v1_event_proto_depIdxs = []int32{
 	1, // 3: netdrift.v1.Event.released:type_name -> netdrift.v1.Released
 	2, // 4: netdrift.v1.Event.conflict:type_name -> netdrift.v1.Conflict
 	7, // 5: netdrift.v1.Event.change:type_name -> netdrift.v1.Change
-	3, // 6: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	8, // 6: netdrift.v1.Event.repair:type_name -> netdrift.v1.Repair
+	3, // 7: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_event_proto_init() }
@@ -437,6 +459,7 @@ func file_netdrift_v1_event_proto_init() {
 		return
 	}
 	file_netdrift_v1_finding_proto_init()
+	file_netdrift_v1_repair_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

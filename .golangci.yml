@@ -110,7 +110,6 @@ linters:
           deny: *ours
           allow:
             - github.com/netdrift/netdrift/collector$
-            - github.com/netdrift/netdrift/collector/internal
             - github.com/netdrift/netdrift/internal/client
             - github.com/netdrift/netdrift/model
         alerts:

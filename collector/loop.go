@@ -17,10 +17,12 @@ import (
 const (
 	firstRetry = time.Second
 	lastRetry  = time.Minute
-	// stubborn is the backoff at which a failing subscription is worth a warning.
-	stubborn = 8 * time.Second
+	// warnAfter is the backoff at which a failing subscription is worth a warning.
+	warnAfter = 8 * time.Second
 	// readGap keeps a device that triggers without pause from being read without pause.
 	readGap = 200 * time.Millisecond
+	// slotTimeout is how long one read may hold a slot of a shared semaphore.
+	slotTimeout = 2 * time.Second
 	// authorLife is how long a trigger's author is taken to be behind what changes.
 	authorLife = 30 * time.Second
 )
@@ -33,9 +35,9 @@ type Options struct {
 	Phase float64
 	// Timeout bounds one read. The default is 2 minutes.
 	Timeout time.Duration
-	// Connecting, if not nil, holds a token for each read that has to connect, so its capacity bounds them across collectors.
+	// Connecting, if not nil, is a semaphore that collectors share. It bounds the reads that have to connect.
 	Connecting chan struct{}
-	// Refreshing does the same for the other reads that come out of turn, as a whole fleet's do after a change to all of it.
+	// Refreshing likewise bounds the reads ahead of schedule, which a change to a whole fleet sets off.
 	Refreshing chan struct{}
 	Log        *slog.Logger
 }
@@ -70,7 +72,7 @@ type Collector struct {
 	authorAt time.Time
 }
 
-// New returns a Collector that reads roots from source once it runs.
+// New resemaphore a Collector that reads roots from source once it runs.
 func New(source Source, roots []string, options Options) *Collector {
 	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
@@ -83,7 +85,7 @@ func New(source Source, roots []string, options Options) *Collector {
 // Changed signals that there is a newer Reading. Signals merge, so a slow receiver holds up nothing.
 func (c *Collector) Changed() <-chan struct{} { return c.changed }
 
-// Latest returns the newest Reading, which is zero before the first read ends.
+// Latest resemaphore the newest Reading, which is zero before the first read ends.
 func (c *Collector) Latest() Reading {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -121,15 +123,15 @@ func (c *Collector) Run(ctx context.Context) {
 
 	var retry backoff
 	interval := c.options.Interval
-	beat := time.Now().Add(-time.Duration(float64(interval) * c.options.Phase))
-	for turns := c.options.Connecting; ; {
+	origin := time.Now().Add(-time.Duration(float64(interval) * c.options.Phase))
+	for semaphore := c.options.Connecting; ; {
 		var next, gap time.Duration
-		connected := c.read(ctx, turns)
+		connected := c.read(ctx, semaphore)
 		if connected {
 			retry = backoff{}
 			startWatching()
-			// Full reads keep to their beat, or whatever has a fleet read at once would leave it in step for good.
-			next = interval - time.Since(beat)%interval
+			// Full reads keep to their schedule, or whatever has a fleet read at once would leave it in step for good.
+			next = interval - time.Since(origin)%interval
 			gap = min(next, readGap)
 		} else {
 			next = min(retry.next(), interval)
@@ -141,18 +143,18 @@ func (c *Collector) Run(ctx context.Context) {
 		}
 		switch {
 		case !connected:
-			turns = c.options.Connecting
+			semaphore = c.options.Connecting
 		case time.Now().Before(due):
-			turns = c.options.Refreshing
+			semaphore = c.options.Refreshing
 		default:
-			turns = nil
+			semaphore = nil
 		}
 	}
 }
 
-func (c *Collector) read(ctx context.Context, turns chan struct{}) bool {
-	if turns != nil {
-		release, ok := admit(ctx, turns)
+func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
+	if semaphore != nil {
+		release, ok := acquire(ctx, semaphore)
 		if !ok {
 			return false
 		}
@@ -188,16 +190,20 @@ func (c *Collector) read(ctx context.Context, turns chan struct{}) bool {
 	return err == nil
 }
 
-// admit waits for a turn. That lapses early, so that hanging devices do not hold up the rest.
-func admit(ctx context.Context, turns chan struct{}) (release func(), ok bool) {
+// acquire waits for a slot of the semaphore. The slot is freed after slotTimeout at the latest,
+// so that hanging devices do not hold up the rest.
+func acquire(ctx context.Context, semaphore chan struct{}) (release func(), ok bool) {
 	select {
-	case turns <- struct{}{}:
+	case semaphore <- struct{}{}:
 	case <-ctx.Done():
 		return nil, false
 	}
-	giveBack := sync.OnceFunc(func() { <-turns })
-	lapse := time.AfterFunc(2*time.Second, giveBack)
-	return func() { lapse.Stop(); giveBack() }, true
+	free := sync.OnceFunc(func() { <-semaphore })
+	timeout := time.AfterFunc(slotTimeout, free)
+	return func() {
+		timeout.Stop()
+		free()
+	}, true
 }
 
 func (c *Collector) watch(ctx context.Context) {
@@ -216,7 +222,7 @@ func (c *Collector) watch(ctx context.Context) {
 		case errors.Is(err, errors.ErrUnsupported):
 			c.options.Log.Info("the target offers no notifications; polling goes on", "err", err)
 			wait = time.Hour
-		case retry.ceiling >= stubborn && !warned && c.Latest().Err == nil:
+		case retry.ceiling >= warnAfter && !warned && c.Latest().Err == nil:
 			c.options.Log.Warn("the target can be read but not subscribed to; polling goes on", "err", err)
 			warned = true
 		default:

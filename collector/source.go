@@ -5,6 +5,7 @@ package collector
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/netdrift/netdrift/model"
@@ -14,7 +15,7 @@ import (
 // Read and Watch run at the same time, but each only once at a time.
 type Source interface {
 	// Read returns all that lies under the roots, connecting if need be. It returns a tree only if the answer is
-	// whole, judged by a witness: what the tree lacks, the device lacks. An error names the cause, and no secret.
+	// complete: what the tree lacks, the device lacks. An error names the cause, and no secret.
 	Read(ctx context.Context, roots []string) (model.Node, error)
 
 	// Watch tells sink of changes until ctx ends or the connection fails, and is then called again, with backoff.
@@ -23,6 +24,20 @@ type Source interface {
 
 	// Close ends the connections, once Read and Watch have returned.
 	Close() error
+}
+
+// Completeness is what a platform knows about the whole configuration of its devices.
+type Completeness interface {
+	// RequiredRoots returns the roots that every read asks for, because CheckComplete looks at them.
+	RequiredRoots() []string
+	// CheckComplete fails for a tree that cannot be a device's whole configuration.
+	CheckComplete(tree model.Node) error
+}
+
+// OptionalRoots returns those of roots that are not among the required ones.
+func OptionalRoots(platform Completeness, roots []string) []string {
+	required := platform.RequiredRoots()
+	return slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return slices.Contains(required, root) })
 }
 
 // Sink takes what a Source hears.

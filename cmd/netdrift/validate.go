@@ -19,8 +19,8 @@ func newValidateCommand() *cobra.Command {
 		Long: `Validate reads the config and its intents, and connects to no target. It lists what is compared
 on each target, what is not and why, and the resources that belong to no target.
 
-It exits 1 if the config has a mistake, an intent cannot be read or declares nothing, or two
-resources conflict.`,
+It exits 1 if the config has a mistake, run could not start with it on this machine, an intent
+cannot be read or declares nothing, or two resources conflict.`,
 		Example: `  netdrift validate --verbose
   netdrift validate --syntax-only --config deploy/netdrift.yaml`,
 		Args: needs("its file as --config", 0, 0),
@@ -40,6 +40,9 @@ resources conflict.`,
 		}
 		r := &pb.Report{Warnings: c.Warnings}
 		if !*syntaxOnly {
+			if err := check.Startable(cmd.Context(), c); err != nil {
+				return err
+			}
 			fleet, err := check.Load(cmd.Context(), c)
 			if err != nil {
 				return err

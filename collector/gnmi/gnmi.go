@@ -1,4 +1,4 @@
-// Package gnmi collects an IOS-XE device's configuration over gNMI.
+// Package gnmi collects a device's configuration over gNMI.
 //
 // It reads with Get, and watches with an ON_CHANGE subscription, or with a SAMPLE one where the device refuses
 // that or proves silent on it.
@@ -18,14 +18,13 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/collector"
-	"github.com/netdrift/netdrift/collector/internal/native"
 	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
 
 // Options say how to reach a device.
 type Options struct {
-	// Address is host:port. IOS-XE listens on port 9339, and on 50052 without TLS.
+	// Address is host:port.
 	Address string
 	// TLS is nil for plaintext.
 	TLS *tls.Config
@@ -37,8 +36,11 @@ type Options struct {
 	MaxMessage int
 }
 
-// Decoder turns JSON_IETF values into a tree.
+// Decoder turns JSON_IETF values into a tree, and supplies all that is particular to the platform.
 type Decoder interface {
+	collector.Completeness
+	// Subscribable reports whether a root is quiet enough to subscribe to.
+	Subscribable(root string) bool
 	// Schema is the root of the trees.
 	Schema() *model.Schema
 	// DecodeAt returns node with what lies at path below it replaced by JSON content, which it does not keep.
@@ -64,8 +66,8 @@ type source struct {
 	client         *gnmiclient.Client
 	decoder        Decoder
 
-	capable  bool // Read's own: the device is known to speak JSON_IETF
-	sampling bool // Watch's own: ON_CHANGE was refused or stayed silent
+	capable  bool // The device is known to speak JSON_IETF. Only Read uses it.
+	sampling bool // ON_CHANGE was refused or stayed silent. Only Watch uses it.
 	onChange atomic.Pointer[subscription]
 
 	seed  maphash.Seed
@@ -85,15 +87,15 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 	if err := s.checkEncoding(ctx); err != nil {
 		return model.Node{}, err
 	}
-	tree, changed, err := s.get(ctx, native.Root)
-	if err = cmp.Or(err, native.Witness(tree)); err != nil {
+	tree, changed, err := s.getRequired(ctx)
+	if err != nil {
 		return model.Node{}, err
 	}
 	if subscription := s.onChange.Load(); subscription != nil {
-		subscription.audit(changed)
+		subscription.noteRead(changed)
 	}
 	// Each root has a Get of its own, since a device refuses a whole request over one module that it lacks.
-	for _, root := range native.Roots(roots)[1:] {
+	for _, root := range collector.OptionalRoots(s.decoder, roots) {
 		part, _, err := s.get(ctx, root)
 		if err != nil && !s.lacks(ctx, root, err) {
 			return model.Node{}, fmt.Errorf("%s: %w", root, err)
@@ -102,6 +104,20 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 	}
 	return tree, nil
 }
+
+// getRequired reads the roots that every device has, and reports whether they differ from the last answer.
+func (s *source) getRequired(ctx context.Context) (tree model.Node, changed bool, err error) {
+	for _, root := range s.decoder.RequiredRoots() {
+		part, partChanged, err := s.get(ctx, root)
+		if err != nil {
+			return model.Node{}, false, err
+		}
+		tree, changed = graft(tree, part), changed || partChanged
+	}
+	return tree, changed, s.decoder.CheckComplete(tree)
+}
+
+func (s *source) required(root string) bool { return slices.Contains(s.decoder.RequiredRoots(), root) }
 
 func (s *source) get(ctx context.Context, root string) (tree model.Node, changed bool, err error) {
 	err = s.client.Get(ctx, root, func(reply *gnmiclient.Message) (err error) {

@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/netdrift/netdrift/collector/internal/native"
 	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
@@ -69,8 +68,8 @@ func (s *source) decode(empty model.Node, root string, update gnmiclient.Change)
 		return model.Node{}, errors.New("the device sent a value that is not JSON_IETF")
 	}
 	if depth, _ := locate(update); depth == 1 {
-		if top := empty.Schema.Child(root); top != nil && root == native.Root {
-			return s.decoder.DecodeAt(empty, model.Path{top.Step()}, update.JSON) // the large one, with no copy
+		if top := empty.Schema.Child(root); top != nil && s.required(root) {
+			return s.decoder.DecodeAt(empty, model.Path{top.Step()}, update.JSON) // A required root is large, so it is not copied.
 		}
 		// As part of a document, a root that the schema lacks is kept too.
 		return s.decoder.DecodeAt(empty, nil, slices.Concat(fmt.Appendf(nil, "{%q:", root), update.JSON, []byte("}")))
@@ -84,6 +83,9 @@ func (s *source) decode(empty model.Node, root string, update gnmiclient.Change)
 
 // graft puts the roots of part into tree, in place of their namesakes.
 func graft(tree, part model.Node) model.Node {
+	if !tree.Exists() {
+		return part
+	}
 	for root := range part.Children() {
 		if !tree.Child(root.Step).Same(root) {
 			tree = tree.With(nil, root)
@@ -96,9 +98,10 @@ func graft(tree, part model.Node) model.Node {
 func locate(change gnmiclient.Change) (depth int, top []byte) {
 	for _, path := range [...]gnmiclient.Path{change.Prefix, change.Path} {
 		_ = path.Elems(func(elem gnmiclient.Elem) error {
-			if depth++; depth == 1 {
+			if depth == 0 {
 				top = elem.Name
 			}
+			depth++
 			return nil
 		})
 	}

@@ -7,12 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/netdrift/netdrift/collector"
-	"github.com/netdrift/netdrift/collector/internal/native"
 	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
 	"github.com/netdrift/netdrift/model"
 )
@@ -23,16 +21,19 @@ var (
 )
 
 func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink) error {
-	// Cisco's own modules hold only configuration. Others mix in counters, which would never stop changing.
-	roots = slices.DeleteFunc(native.Roots(roots), func(root string) bool { return !strings.HasPrefix(root, "Cisco-IOS-XE-") })
+	required := s.decoder.RequiredRoots()
+	roots = slices.DeleteFunc(slices.Concat(required, collector.OptionalRoots(s.decoder, roots)), func(root string) bool {
+		return !s.decoder.Subscribable(root)
+	})
 	var err error
 	if !s.sampling {
 		err = s.subscribe(ctx, roots, gnmiclient.OnChange, sink)
 		s.sampling = errors.Is(err, errSilent) || refused(err)
 	}
 	if s.sampling {
-		if err = s.subscribe(ctx, roots, s.sampleInterval, sink); refused(err) && len(roots) > 1 {
-			err = s.subscribe(ctx, roots[:1], s.sampleInterval, sink)
+		err = s.subscribe(ctx, roots, s.sampleInterval, sink)
+		if refused(err) && len(roots) > len(required) {
+			err = s.subscribe(ctx, required, s.sampleInterval, sink)
 		}
 		if refused(err) {
 			s.sampling, err = false, fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
@@ -50,28 +51,28 @@ func (s *source) subscribe(ctx context.Context, roots []string, period time.Dura
 	defer end(nil)
 	sub := &subscription{source: s, roots: roots}
 	if period == gnmiclient.OnChange {
-		sub.verdict = time.AfterFunc(time.Hour, func() {
-			if !sub.spoke.Load() {
+		sub.silence = time.AfterFunc(time.Hour, func() {
+			if !sub.notified.Load() {
 				end(errSilent)
 			}
 		})
-		sub.verdict.Stop()
-		defer sub.verdict.Stop()
+		sub.silence.Stop()
+		defer sub.silence.Stop()
 		s.onChange.Store(sub)
 		defer s.onChange.Store(nil)
 	}
-	gathered := gatherer{push: func(changes []gnmiclient.Change) {
+	pending := coalescer{push: func(changes []gnmiclient.Change) {
 		sink.Push(func(tree model.Node) (model.Node, error) { return sub.edit(tree, changes) })
 	}}
-	defer gathered.close()
+	defer pending.close()
 	err := s.client.Subscribe(ctx, roots, period, func(message *gnmiclient.Message) error {
 		sub.synced = sub.synced || message.Synced
 		// Some releases send samples that hold only a timestamp. That is not "all deleted".
 		if len(message.Changes) > 0 {
 			if sub.synced {
-				sub.spoke.Store(true)
+				sub.notified.Store(true)
 			}
-			gathered.take(message.Changes)
+			pending.add(message.Changes)
 		}
 		return nil
 	})
@@ -86,17 +87,17 @@ type subscription struct {
 	synced bool
 	path   model.Path // scratch
 
-	spoke   atomic.Bool // it has told of a change since the last read
-	verdict *time.Timer
+	notified atomic.Bool // The subscription has told of a change since the last read.
+	silence  *time.Timer // ends a subscription that has missed a change
 }
 
-// audit is told after each read whether that found a change. A device may accept ON_CHANGE and never fire it,
+// noteRead is told after each read whether that found a change. A device may accept ON_CHANGE and never fire it,
 // which shows when a change is found and the subscription, given a sample's time, still says nothing.
-func (s *subscription) audit(changed bool) {
-	if s.spoke.Swap(false) {
-		s.verdict.Stop()
+func (s *subscription) noteRead(changed bool) {
+	if s.notified.Swap(false) {
+		s.silence.Stop()
 	} else if changed {
-		s.verdict.Reset(s.source.sampleInterval)
+		s.silence.Reset(s.source.sampleInterval)
 	}
 }
 
@@ -104,7 +105,8 @@ func (s *subscription) edit(tree model.Node, changes []gnmiclient.Change) (model
 	var replaced []string
 	for i, change := range changes {
 		var err error
-		if s.path, err = resolve(s.path[:0], tree.Schema, change); err == nil && len(s.path) > 1 {
+		s.path, err = resolve(s.path[:0], tree.Schema, change)
+		if err == nil && len(s.path) > 1 {
 			tree, err = s.editBelowRoot(tree, change)
 		} else if root := s.rootOf(change); root != "" && !slices.Contains(replaced, root) {
 			replaced = append(replaced, root)
@@ -133,14 +135,15 @@ func (s *subscription) rootOf(change gnmiclient.Change) string {
 
 func (s *subscription) replaceRoot(tree model.Node, root string, update []gnmiclient.Change) (model.Node, error) {
 	part, changed, err := s.source.snapshot(root, update, true)
-	switch {
-	case err != nil:
-	case root == native.Root:
-		err = native.Witness(part)
-	case changed:
-		err = errUnsure // Other roots have no witness of their own.
+	if err != nil {
+		return model.Node{}, err
 	}
-	return graft(tree, part), err
+	required := s.source.required(root)
+	if required && !part.HasChildren() || !required && changed {
+		return model.Node{}, errUnsure // Nothing shows whether this sample is complete.
+	}
+	tree = graft(tree, part)
+	return tree, s.source.decoder.CheckComplete(tree)
 }
 
 func (s *subscription) editBelowRoot(tree model.Node, change gnmiclient.Change) (model.Node, error) {
@@ -149,7 +152,7 @@ func (s *subscription) editBelowRoot(tree model.Node, change gnmiclient.Change) 
 		if rest.Same(tree) {
 			return model.Node{}, errUnsure // The tree may have it under another key, as it has a range of VLANs.
 		}
-		return rest, native.Witness(rest)
+		return rest, s.source.decoder.CheckComplete(rest)
 	}
 	// An object may hold all of its node or only what changed, and "" also stands for an absent leaf.
 	schema, content := s.path.Last().Schema, bytes.TrimSpace(change.JSON)

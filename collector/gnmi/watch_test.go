@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/encoding/prototext"
 
-	"github.com/netdrift/netdrift/collector/internal/native"
 	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
+	"github.com/netdrift/netdrift/internal/platform/iosxe"
 	sim "github.com/netdrift/netdrift/internal/sim/iosxe"
 	"github.com/netdrift/netdrift/model"
 )
@@ -79,7 +79,7 @@ func TestNotifications(t *testing.T) {
 		"native in two parts":     {notification: set(root, `{"version": "1"}`) + set(root, `{"version": "1", "hostname": "r2"}`), read: true},
 		"a delete of native":      {notification: `delete {` + root + `}`, read: true},
 		"a delete of everything":  {notification: `delete {}`, read: true},
-		"a delete of the witness": {notification: `delete {` + root + `elem {name: "version"}}`, read: true},
+		"a delete of the version": {notification: `delete {` + root + `elem {name: "version"}}`, read: true},
 		"a delete of nothing":     {notification: `delete {` + root + `elem {name: "banner"}}`, read: true},
 		"an object":               {notification: set(loopback, ` {"mtu": 1500}`), read: true},
 		"the absent leaf":         {notification: set(hostname, `""`), read: true},
@@ -136,7 +136,7 @@ func TestASampleDoesNotUndoANewerRead(t *testing.T) {
 	s, _ := open(t, options, platform).(*source)
 	sample := func() []gnmiclient.Change {
 		var changes []gnmiclient.Change
-		must(t, s.client.Get(t.Context(), native.Root, func(reply *gnmiclient.Message) error {
+		must(t, s.client.Get(t.Context(), iosxe.NativeRoot, func(reply *gnmiclient.Message) error {
 			update := reply.Changes[0]
 			changes = []gnmiclient.Change{{Prefix: slices.Clone(update.Prefix), Path: slices.Clone(update.Path), JSON: slices.Clone(update.JSON)}}
 			return nil
@@ -150,7 +150,7 @@ func TestASampleDoesNotUndoANewerRead(t *testing.T) {
 	tree, err := s.Read(t.Context(), nil)
 	must(t, err)
 
-	sub := &subscription{source: s, roots: []string{native.Root}}
+	sub := &subscription{source: s, roots: []string{iosxe.NativeRoot}}
 	if _, err := sub.edit(tree, old); !errors.Is(err, errUnsure) {
 		t.Fatalf("the old sample gave %v, and should be left to a read", err)
 	}

@@ -1,4 +1,4 @@
-// Package netconf collects an IOS-XE device's configuration over NETCONF.
+// Package netconf collects a device's configuration over NETCONF.
 //
 // It reads the running datastore with a subtree filter, and never locks it. Notifications only trigger reads.
 package netconf
@@ -9,13 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/netdrift/netdrift/collector"
-	"github.com/netdrift/netdrift/collector/internal/native"
 	netconfclient "github.com/netdrift/netdrift/internal/client/netconf"
 	"github.com/netdrift/netdrift/model"
 )
@@ -25,7 +25,7 @@ const subscribeTimeout = time.Minute
 
 // Options say how to reach a device. The functions and KnownHosts are consulted for each connection.
 type Options struct {
-	// Address is host:port. IOS-XE listens on port 830.
+	// Address is host:port.
 	Address string
 	// KnownHosts is the path of an OpenSSH known_hosts file.
 	KnownHosts string
@@ -39,8 +39,11 @@ type Options struct {
 	MaxMessage int
 }
 
-// Decoder turns a device's XML into a tree.
+// Decoder turns a device's XML into a tree, and supplies all that is particular to the platform.
 type Decoder interface {
+	collector.Completeness
+	// PushFilter returns the XPath for a yang-push subscription to the configuration.
+	PushFilter() string
 	// Decode reads a whole rpc-reply.
 	Decode(reply []byte) (model.Node, error)
 	// Namespace returns the XML namespace of a YANG module.
@@ -75,7 +78,7 @@ func (s *source) Read(ctx context.Context, roots []string) (model.Node, error) {
 
 func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 	var filter []xml.Name
-	for _, root := range native.Roots(roots) {
+	for _, root := range slices.Concat(s.decoder.RequiredRoots(), collector.OptionalRoots(s.decoder, roots)) {
 		module, name, _ := strings.Cut(root, ":")
 		filter = append(filter, xml.Name{Space: s.decoder.Namespace(module), Local: name})
 	}
@@ -100,7 +103,7 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 		}
 		s.digest, s.tree = digest, tree
 	}
-	return s.tree, native.Witness(s.tree)
+	return s.tree, s.decoder.CheckComplete(s.tree)
 }
 
 func (s *source) Watch(ctx context.Context, _ []string, sink collector.Sink) error {
@@ -134,7 +137,8 @@ func (s *source) subscribe(ctx context.Context) (*netconfclient.Client, error) {
 			return nil, err
 		}
 	}
-	if err = client.Subscribe(ctx); err == nil {
+	err = client.Subscribe(ctx, s.decoder.PushFilter())
+	if err == nil {
 		return client, nil
 	}
 	if own {

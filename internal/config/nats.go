@@ -44,6 +44,8 @@ func (n *NATS) Resolve(d *Document) {
 		d.Refuse(n, "nats needs username and password together")
 	case n.Token.IsSet() && n.Username != "", n.CredentialsFile != "" && (n.Token.IsSet() || n.Username != ""):
 		d.Refuse(n, "nats has several logins; keep one of username, token and credentials_file")
+	case n.MaxAge < time.Second:
+		d.Refuse(&n.MaxAge, "max_age must be at least 1s")
 	case n.Replicas > 5:
 		d.Refuse(&n.Replicas, "NATS keeps at most 5 replicas")
 	}
@@ -64,9 +66,10 @@ func (n *NATS) resolveEmbedded(d *Document) {
 
 // resolveURL moves a login out of the URLs, so that they can be logged.
 func (n *NATS) resolveURL(d *Document) {
-	servers := strings.Split(n.URL, ",")
+	servers, websockets := strings.Split(n.URL, ","), 0
 	for i, server := range servers {
-		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+		server = strings.TrimSpace(server)
+		if !strings.Contains(server, "://") {
 			server = "nats://" + server
 		}
 		parsed, err := url.Parse(server)
@@ -79,8 +82,14 @@ func (n *NATS) resolveURL(d *Document) {
 		} else if parsed.User != nil {
 			n.Token = NewSecret(parsed.User.Username())
 		}
+		if strings.HasPrefix(parsed.Scheme, "ws") {
+			websockets++
+		}
 		parsed.User = nil
 		servers[i] = parsed.String()
+	}
+	if websockets != 0 && websockets != len(servers) {
+		d.Refuse(&n.URL, "url mixes WebSocket servers with others; keep one kind")
 	}
 	n.URL = strings.Join(servers, ",")
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net"
 	"net/netip"
-	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/netdrift/netdrift/internal/client/rest"
 	"github.com/netdrift/netdrift/internal/text/suggest"
 )
 
@@ -337,12 +337,12 @@ func hostOf(address string) (host string, ok bool) {
 	return host, err == nil && portErr == nil && !strings.ContainsAny(host, "/@ ")
 }
 
+// checkURL applies the rule of the client that will use the address.
 func (d *Document) checkURL(address *string) {
-	switch parsed, err := url.Parse(*address); {
-	case err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http":
-		d.Refuse(address, `a controller's URL must look like "https://controller.example.net"`)
-	case parsed.User != nil:
-		d.Refuse(address, "the URL holds a login; move it to username and password")
+	base, err := rest.BaseURL(*address)
+	if err != nil {
+		d.Refuse(address, "%v", err)
+		return
 	}
-	*address = strings.TrimRight(*address, "/")
+	*address = base
 }

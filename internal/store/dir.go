@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
@@ -40,13 +41,33 @@ func OpenDir(path string) (*Dir, error) {
 		return nil, fmt.Errorf("state_dir %s is in use by another netdrift", path)
 	}
 	format, err := d.keep("format", func(text string) bool { return text != "" }, dirFormat)
-	if err == nil && format != dirFormat {
-		err = fmt.Errorf("state_dir %s has format %q, and this release reads format %s; run a newer release", path, format, dirFormat)
+	if err == nil {
+		err = checkFormat(path, format)
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
+}
+
+// CheckDir returns why the daemon would refuse what the directory holds, or nil. It changes nothing,
+// and passes over files that only the daemon's own user may read.
+func CheckDir(path string) error {
+	format, formatErr := os.ReadFile(filepath.Join(path, "format"))
+	_, keyErr := ReadMaskKey(path)
+	for _, err := range []error{formatErr, keyErr} {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			return fmt.Errorf("state_dir %s: %w", path, err)
+		}
+	}
+	return checkFormat(path, cmp.Or(strings.TrimSpace(string(format)), dirFormat))
+}
+
+func checkFormat(path, format string) error {
+	if format != dirFormat {
+		return fmt.Errorf("state_dir %s has format %q, and this release reads format %s; run a newer release", path, format, dirFormat)
+	}
+	return nil
 }
 
 // Close lets go of the directory.

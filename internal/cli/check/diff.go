@@ -123,6 +123,9 @@ func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.
 		}
 		tree, err := p.Decode(text)
 		if err == nil {
+			err = platform.CheckLiveFile(p, tree)
+		}
+		if err == nil {
 			return p, tree, nil
 		}
 		refusals = append(refusals, fmt.Sprintf("as %s: %v", name, err))

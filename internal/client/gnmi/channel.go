@@ -41,7 +41,8 @@ func (c *channel) Close() error {
 
 func (c *channel) drop() error {
 	conn := c.conn
-	if c.conn = nil; conn == nil {
+	c.conn = nil
+	if conn == nil {
 		return nil
 	}
 	return conn.Close()

@@ -23,14 +23,14 @@ const BaseNamespace = "urn:ietf:params:xml:ns:netconf:base:1.0"
 type Client struct {
 	session   *rpc.Session
 	transport *transport
-	// turn holds a token while a call is in flight.
-	turn chan struct{}
+	// inFlight holds a token while a call is in flight.
+	inFlight chan struct{}
 }
 
 // greet exchanges hellos, or closes the transport.
 func greet(ctx context.Context, t *transport) (*Client, error) {
 	defer context.AfterFunc(ctx, func() { t.end(unanswered(ctx)) })()
-	c := &Client{session: rpc.NewSession(t), transport: t, turn: make(chan struct{}, 1)}
+	c := &Client{session: rpc.NewSession(t), transport: t, inFlight: make(chan struct{}, 1)}
 	if slices.Contains(c.session.ServerCapabilities, "urn:cisco:params:netconf:capability:pi-data-model:1.0") {
 		t.end(errors.New("this is IOS's older NETCONF agent, which serves no YANG data: enable netconf-yang and use port 830, not 22"))
 	}
@@ -38,7 +38,7 @@ func greet(ctx context.Context, t *transport) (*Client, error) {
 		_ = t.Close()
 		return nil, fmt.Errorf("hello: %w", err)
 	}
-	t.closed.Go(func() { _ = t.fail(t.sort()) })
+	t.closed.Go(func() { _ = t.fail(t.dispatch()) })
 	return c, nil
 }
 
@@ -64,17 +64,17 @@ func (c *Client) GetConfig(ctx context.Context, roots []xml.Name) (Reply, error)
 	return c.call(ctx, rpc.RawMethod(`<get-config><source><running/></source><filter type="subtree">`+filter.String()+`</filter></get-config>`))
 }
 
-// patience is the waits between the tries of a call that finds the device busy, as it is for 2 to 3 s after each write.
-var patience = [...]time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second, 2 * time.Second}
+// busyWaits are the pauses between the tries of a call that finds the device busy, as it is for 2 to 3 s after each write.
+var busyWaits = [...]time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second, 2 * time.Second}
 
 func (c *Client) call(ctx context.Context, method rpc.RPCMethod) (Reply, error) {
 	for try := 0; ; try++ {
 		reply, err := c.callOnce(ctx, method)
-		if !errors.Is(err, ErrBusy) || try == len(patience) {
+		if !errors.Is(err, ErrBusy) || try == len(busyWaits) {
 			return reply, err
 		}
 		select {
-		case <-time.After(patience[try]):
+		case <-time.After(busyWaits[try]):
 		case <-ctx.Done():
 			return Reply{}, err
 		}
@@ -83,8 +83,8 @@ func (c *Client) call(ctx context.Context, method rpc.RPCMethod) (Reply, error) 
 
 func (c *Client) callOnce(ctx context.Context, method rpc.RPCMethod) (Reply, error) {
 	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
+	case c.inFlight <- struct{}{}:
+		defer func() { <-c.inFlight }()
 	case <-ctx.Done():
 		return Reply{}, unanswered(ctx)
 	}
@@ -92,7 +92,7 @@ func (c *Client) callOnce(ctx context.Context, method rpc.RPCMethod) (Reply, err
 	parsed, err := c.session.Exec(method)
 	reply := c.transport.reply.Reply
 	c.transport.reply = envelope{}
-	if err := verdict(parsed, err); err != nil {
+	if err := replyError(parsed, err); err != nil {
 		return Reply{}, err
 	}
 	return reply, nil

@@ -174,7 +174,7 @@ func TestCapturedSession(t *testing.T) {
 	if !c.Supports("writable-running") || !c.Supports("interleave") || c.Supports("candidate") {
 		t.Errorf("misread the capabilities: %q", c.session.ServerCapabilities)
 	}
-	if err := c.Subscribe(t.Context()); err != nil {
+	if err := c.Subscribe(t.Context(), "/ios:native"); err != nil {
 		t.Fatalf("a notification came before the reply: %v", err)
 	}
 	for range 3 {
@@ -188,7 +188,7 @@ func TestCapturedRefusals(t *testing.T) {
 	c := mustScript(t, hello(base11, interleave),
 		says(refusal("error", "operation-not-supported", "no")), replay(capture(t, "netconf-subscription-refused.xml")),
 		replay(capture(t, "netconf-error-device-refused.xml")), says(config))
-	if err := c.Subscribe(t.Context()); !errors.Is(err, ErrRefused) || !strings.Contains(err.Error(), "error-no-such-option") {
+	if err := c.Subscribe(t.Context(), "/ios:native"); !errors.Is(err, ErrRefused) || !strings.Contains(err.Error(), "error-no-such-option") {
 		t.Errorf("a refused subscription gave %v", err)
 	}
 	const want = "refused: inconsistent value: Device refused one or more commands (invalid-value)"

@@ -18,8 +18,8 @@ var (
 	ErrBusy = errors.New("device busy")
 )
 
-// verdict judges what go-netconf made of a reply. It takes a severity with white space around it for success.
-func verdict(reply *rpc.RPCReply, err error) error {
+// replyError returns the error in a reply. go-netconf alone takes a severity with white space around it for success.
+func replyError(reply *rpc.RPCReply, err error) error {
 	if refusal, ok := errors.AsType[*rpc.RPCError](err); ok {
 		return explain(refusal)
 	}

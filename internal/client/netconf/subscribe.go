@@ -19,28 +19,28 @@ type Change struct {
 
 const (
 	createSubscription rpc.RawMethod = `<create-subscription xmlns="urn:ietf:params:xml:ns:netconf:notification:1.0"/>`
-	// IOS-XE implements the 2016 draft of yang-push, and wants the module's own prefix in the filter.
-	establishSubscription rpc.RawMethod = `<establish-subscription xmlns="urn:ietf:params:xml:ns:yang:ietf-event-notifications"` +
+	// IOS-XE implements the 2016 draft of yang-push.
+	establishSubscription = `<establish-subscription xmlns="urn:ietf:params:xml:ns:yang:ietf-event-notifications"` +
 		` xmlns:yp="urn:ietf:params:xml:ns:yang:ietf-yang-push"><stream>yp:yang-push</stream>` +
-		`<yp:xpath-filter>/ios:native</yp:xpath-filter><yp:dampening-period>0</yp:dampening-period></establish-subscription>`
+		`<yp:xpath-filter>%s</yp:xpath-filter><yp:dampening-period>0</yp:dampening-period></establish-subscription>`
 )
 
 // Subscribe asks for both netconf-config-change, which names the user, and yang-push, which also sees the CLI.
 // It fails only if the device grants neither.
-func (c *Client) Subscribe(ctx context.Context) error {
+func (c *Client) Subscribe(ctx context.Context, xpath string) error {
 	_, eventsErr := c.call(ctx, createSubscription)
 	if eventsErr == nil && !c.Supports("interleave") {
 		return nil // The session now takes no further request.
 	}
-	pushErr := c.establish(ctx)
+	pushErr := c.establish(ctx, xpath)
 	if err := c.Err(); err != nil || eventsErr == nil || pushErr == nil {
 		return err
 	}
 	return fmt.Errorf("netconf-config-change: %w; yang-push: %w", eventsErr, pushErr)
 }
 
-func (c *Client) establish(ctx context.Context) error {
-	reply, err := c.call(ctx, establishSubscription)
+func (c *Client) establish(ctx context.Context, xpath string) error {
+	reply, err := c.call(ctx, rpc.RawMethod(fmt.Sprintf(establishSubscription, escape(xpath))))
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,8 @@ func (c *Client) establish(ctx context.Context) error {
 		return errors.New("the reply is not well-formed XML")
 	}
 	result := strings.TrimSpace(answer.Result)
-	if result = result[strings.IndexByte(result, ':')+1:]; result != "ok" {
+	result = result[strings.IndexByte(result, ':')+1:]
+	if result != "ok" {
 		return fmt.Errorf("%w: %.40s", ErrRefused, result)
 	}
 	return nil

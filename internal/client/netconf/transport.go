@@ -27,8 +27,8 @@ type transport struct {
 	replies chan envelope
 	changes chan Change
 
-	// hasty is set for netconfd, which loses a chunked request that reaches it together with the hello.
-	hasty bool
+	// pauseAfterHello is set for netconfd, which loses a chunked request that reaches it together with the hello.
+	pauseAfterHello bool
 
 	sentID string
 	reply  envelope
@@ -73,7 +73,7 @@ func (t *transport) ReceiveHello() (*rpc.HelloMessage, error) {
 	if err := decoder.Decode(&hello); err != nil {
 		return &hello, t.fail(err)
 	}
-	t.hasty = bytes.Contains(message, []byte("http://netconfcentral.org/ns/yuma-"))
+	t.pauseAfterHello = bytes.Contains(message, []byte("http://netconfcentral.org/ns/yuma-"))
 	// Nearly all of a hello's 79 kB name modules, and not even reliably.
 	var protocol []string
 	for _, capability := range hello.Capabilities {
@@ -90,7 +90,8 @@ func (t *transport) SendHello(hello *rpc.HelloMessage) error {
 	if err != nil {
 		return t.fail(err)
 	}
-	if err = t.Send(message); t.hasty {
+	err = t.Send(message)
+	if t.pauseAfterHello {
 		time.Sleep(250 * time.Millisecond)
 	}
 	return err
@@ -133,8 +134,8 @@ func (t *transport) Receive() ([]byte, error) {
 	return t.reply.XML, nil
 }
 
-// sort parts replies from notifications until the connection ends.
-func (t *transport) sort() error {
+// dispatch separates replies from notifications until the connection ends.
+func (t *transport) dispatch() error {
 	for {
 		message, err := t.framer.ReadMessage()
 		if err != nil {

@@ -22,8 +22,11 @@ const maxPause = time.Minute
 // Its error does not quote the address, which may hold a password.
 func BaseURL(address string) (string, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return "", errors.New("the URL must have the form https://host[:port]")
+	if err == nil && u.User != nil {
+		return "", errors.New("the URL holds a login; move it to username and password")
+	}
+	if err != nil || u.Scheme != "https" || u.Hostname() == "" || u.RawQuery != "" || u.Fragment != "" {
+		return "", errors.New(`a controller's URL must look like "https://controller.example.net"`)
 	}
 	return strings.TrimRight(u.String(), "/"), nil
 }

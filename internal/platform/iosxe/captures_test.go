@@ -35,8 +35,8 @@ func TestCapturesEqualThemselvesAndKeepNoSecret(t *testing.T) {
 	for _, name := range append(slices.Clone(wholeCaptures), "ospf-edit-after.xml") {
 		t.Run(name, func(t *testing.T) {
 			tree := capture(t, name)
-			if Witness(tree) != slices.Contains(wholeCaptures, name) {
-				t.Errorf("Witness = %t", Witness(tree))
+			if err := xe.CheckComplete(tree); (err == nil) != slices.Contains(wholeCaptures, name) {
+				t.Errorf("CheckComplete gave %v", err)
 			}
 			snapshot, err := xe.Encode(tree)
 			if err != nil {

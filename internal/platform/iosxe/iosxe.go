@@ -99,9 +99,6 @@ func checkSize(data []byte) error {
 
 var errTooDeep = fmt.Errorf("the configuration is nested more than %d deep", model.MaxDepth)
 
-// Witness reports whether a tree shows that the device answered in full: every device states its version.
-func Witness(tree model.Node) bool { return tree.Get("native").Get("version").Exists() }
-
 // Roots returns native and the other top nodes that the intent names, each as "module:name".
 func (p *Platform) Roots(resources []model.Resource, rules []model.Path) []string {
 	roots := map[*model.Schema]bool{p.schema.Child("native"): true}

@@ -12,15 +12,15 @@ import (
 	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
-// gathering notes each push as "path=value path=value", and reuses the bytes that it gives, as a stream does.
-type gathering struct {
-	gatherer
+// coalescing notes each push as "path=value path=value", and reuses the bytes that it gives, as a stream does.
+type coalescing struct {
+	coalescer
 	pushes []string
 }
 
-func gather(t *testing.T, test func(*testing.T, *gathering)) {
+func coalesce(t *testing.T, test func(*testing.T, *coalescing)) {
 	testenv.Bubble(t, func(t *testing.T) {
-		g := &gathering{}
+		g := &coalescing{}
 		g.push = func(changes []gnmiclient.Change) {
 			var texts []string
 			for _, change := range changes {
@@ -33,16 +33,16 @@ func gather(t *testing.T, test func(*testing.T, *gathering)) {
 	})
 }
 
-func (g *gathering) send(texts ...string) {
+func (g *coalescing) send(texts ...string) {
 	for _, text := range texts {
 		data := []byte(text)
 		at := strings.Index(text, "=")
-		g.take([]gnmiclient.Change{{Prefix: data[:1], Path: data[1:at], JSON: data[at+1:], Deleted: at+1 == len(data)}})
+		g.add([]gnmiclient.Change{{Prefix: data[:1], Path: data[1:at], JSON: data[at+1:], Deleted: at+1 == len(data)}})
 		clear(data)
 	}
 }
 
-func (g *gathering) after(d time.Duration) []string {
+func (g *coalescing) after(d time.Duration) []string {
 	time.Sleep(d)
 	synctest.Wait()
 	g.mu.Lock()
@@ -57,7 +57,7 @@ func TestGatheringKeepsTheOutcome(t *testing.T) {
 		"a delete overtakes nothing":         {"/a=1 /b=1 /b= /b=2", "/a=1|/b=1|/b=", "/a=1|/b=1|/b=|/b=2"},
 		"nor does an object":                 {"/a=1 /b/c=1 /b={}", "/a=1|/b/c=1|/b={}", "/a=1|/b/c=1|/b={}"},
 	} {
-		gather(t, func(t *testing.T, g *gathering) {
+		coalesce(t, func(t *testing.T, g *coalescing) {
 			g.send(strings.Fields(c.sent)...)
 			if now, later := strings.Join(g.after(0), "|"), strings.Join(g.after(firstPause), "|"); now != c.now || later != c.later {
 				t.Errorf("%s: pushed %q and then %q, want %q and then %q", name, now, later, c.now, c.later)
@@ -67,7 +67,7 @@ func TestGatheringKeepsTheOutcome(t *testing.T) {
 }
 
 func TestAFloodIsPushedInFewBatchesAndThenForgotten(t *testing.T) {
-	gather(t, func(t *testing.T, g *gathering) {
+	coalesce(t, func(t *testing.T, g *coalescing) {
 		for i := range 2000 {
 			g.send(fmt.Sprint("/a=", i))
 			g.after(time.Millisecond)
@@ -84,7 +84,7 @@ func TestAFloodIsPushedInFewBatchesAndThenForgotten(t *testing.T) {
 }
 
 func TestWhatIsHeldIsBoundedAndOutlastsTheStream(t *testing.T) {
-	gather(t, func(t *testing.T, g *gathering) {
+	coalesce(t, func(t *testing.T, g *coalescing) {
 		for i := range 1 + maxHeld + 1 {
 			g.send(fmt.Sprintf("/%d=1", i))
 		}

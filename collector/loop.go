@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netdrift/netdrift/internal/client/trace"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -23,8 +24,6 @@ const (
 	readGap = 200 * time.Millisecond
 	// slotTimeout is how long one read may hold a slot of a shared semaphore.
 	slotTimeout = 2 * time.Second
-	// authorLife is how long a trigger's author is taken to be behind what changes.
-	authorLife = 30 * time.Second
 )
 
 // Options tune a Collector.
@@ -50,8 +49,10 @@ type Reading struct {
 	Err error
 	// Started is when the latest read began. Nothing in Tree is older.
 	Started time.Time
-	// Author is who is said to have made the latest change, or "".
+	// Author is who is said to have made the latest change, or "". Several are listed with commas between.
 	Author string
+	// Save is what the device last said about unsaved configuration.
+	Save SaveState
 }
 
 // Collector keeps one target's Reading current.
@@ -63,12 +64,16 @@ type Collector struct {
 	refresh chan struct{}
 	rewatch chan struct{}
 
+	usage         usageCounters
+	nextSaveCheck time.Time // Only Run uses it.
+
 	// editing is held by a read or a push, from its start until its tree is stored.
 	editing sync.Mutex
 
 	mu       sync.Mutex
 	roots    []string
 	reading  Reading
+	authors  []string
 	authorAt time.Time
 }
 
@@ -111,6 +116,7 @@ func (c *Collector) SetRoots(roots []string) {
 
 // Run reads and watches until ctx ends, then closes the source.
 func (c *Collector) Run(ctx context.Context) {
+	ctx = trace.With(ctx, &c.usage.trace)
 	var watcher sync.WaitGroup
 	defer func() {
 		watcher.Wait()
@@ -130,6 +136,7 @@ func (c *Collector) Run(ctx context.Context) {
 		if connected {
 			retry = backoff{}
 			startWatching()
+			c.checkSaved(ctx)
 			// Full reads keep to their schedule, or whatever has a fleet read at once would leave it in step for good.
 			next = interval - time.Since(origin)%interval
 			gap = min(next, readGap)
@@ -172,6 +179,7 @@ func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
 
 	readCtx, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	tree, err := c.source.Read(readCtx, roots)
+	c.usage.countRead(time.Since(started))
 	if err != nil && time.Since(started) >= c.options.Timeout {
 		err = fmt.Errorf("no whole answer in %s: %w", c.options.Timeout, err)
 	}
@@ -257,15 +265,6 @@ func (c *Collector) watchOnce(ctx context.Context) (rootsChanged bool, err error
 }
 
 type sink struct{ *Collector }
-
-func (s sink) Trigger(author string) {
-	if author != "" {
-		s.mu.Lock()
-		s.reading.Author, s.authorAt = author, time.Now()
-		s.mu.Unlock()
-	}
-	s.Refresh()
-}
 
 func (s sink) Push(edit func(model.Node) (model.Node, error)) {
 	s.editing.Lock()

@@ -4,7 +4,6 @@ package collector
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -55,17 +54,3 @@ type Auditor interface {
 	// Authors returns, for each path, the user who last changed it since that time, or "".
 	Authors(ctx context.Context, since time.Time, paths []model.Path) ([]string, error)
 }
-
-// Combine returns a Source that reads through one protocol and watches through another.
-func Combine(reader, watcher Source) Source { return combined{reader, watcher} }
-
-type combined struct {
-	Source
-	watcher Source
-}
-
-func (c combined) Watch(ctx context.Context, roots []string, sink Sink) error {
-	return c.watcher.Watch(ctx, roots, sink)
-}
-
-func (c combined) Close() error { return errors.Join(c.Source.Close(), c.watcher.Close()) }

@@ -11,7 +11,9 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"net"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/netdrift/netdrift/collector"
 	gnmiclient "github.com/netdrift/netdrift/internal/client/gnmi"
+	"github.com/netdrift/netdrift/internal/client/login"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -34,6 +37,10 @@ type Options struct {
 	SampleInterval time.Duration
 	// MaxMessage bounds a received message, in bytes. The default is 256 MiB.
 	MaxMessage int
+	// Dial, if set, opens the TCP connection, as a jump host does.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Logins, if set, pauses credentials that have been refused.
+	Logins *login.Guard
 }
 
 // Decoder turns JSON_IETF values into a tree, and supplies all that is particular to the platform.
@@ -41,6 +48,8 @@ type Decoder interface {
 	collector.Completeness
 	// Subscribable reports whether a root is quiet enough to subscribe to.
 	Subscribable(root string) bool
+	// UnsavedPath returns the leaf that tells of unsaved configuration, in gNMI string form.
+	UnsavedPath() string
 	// Schema is the root of the trees.
 	Schema() *model.Schema
 	// DecodeAt returns node with what lies at path below it replaced by JSON content, which it does not keep.
@@ -50,10 +59,14 @@ type Decoder interface {
 
 // New returns a source for one device. Its roots have the form "module:name".
 func New(options Options, decoder Decoder) collector.Source {
+	client := gnmiclient.NewClient(gnmiclient.Options{
+		Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage,
+		Dial: options.Dial, Logins: options.Logins,
+	})
 	return &source{
 		address:        options.Address,
 		sampleInterval: cmp.Or(options.SampleInterval, 10*time.Second),
-		client:         gnmiclient.NewClient(gnmiclient.Options{Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage}),
+		client:         client,
 		decoder:        decoder,
 		seed:           maphash.MakeSeed(),
 		known:          map[string]snapshot{},
@@ -149,6 +162,20 @@ func (s *source) lacks(ctx context.Context, root string, failure error) bool {
 	module, _, _ := strings.Cut(root, ":")
 	capabilities, err := s.client.Capabilities(ctx)
 	return err == nil && len(capabilities.Modules) > 0 && !slices.Contains(capabilities.Modules, module)
+}
+
+// Unsaved implements collector.SaveChecker.
+func (s *source) Unsaved(ctx context.Context) (bool, error) {
+	value, err := s.client.GetLeaf(ctx, s.decoder.UnsavedPath())
+	if err != nil && !refused(err) && !errors.Is(err, gnmiclient.ErrDenied) {
+		return false, err
+	}
+	// A release without the leaf answers with success and "".
+	unsaved, err := strconv.ParseBool(strings.Trim(value, "\" \n"))
+	if err != nil {
+		return false, errors.ErrUnsupported
+	}
+	return unsaved, nil
 }
 
 func (s *source) Close() error { return s.client.Close() }

@@ -11,6 +11,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -23,27 +24,20 @@ import (
 // subscribeTimeout bounds the start of a watch, whose own context has no deadline.
 const subscribeTimeout = time.Minute
 
-// Options say how to reach a device. The functions and KnownHosts are consulted for each connection.
-type Options struct {
-	// Address is host:port.
-	Address string
-	// KnownHosts is the path of an OpenSSH known_hosts file.
-	KnownHosts string
-	// Fingerprint pins the host key, as "SHA256:…" in the form that ssh-keygen -l prints. It wins over KnownHosts.
-	Fingerprint string
-	// Credentials gives the login. With an encrypted PrivateKey, the password is the key's passphrase.
-	Credentials func() (username, password string, err error)
-	// PrivateKey, if set, gives a key in PEM or OpenSSH form.
-	PrivateKey func() ([]byte, error)
-	// MaxMessage bounds a received message, in bytes. The default is 256 MiB.
-	MaxMessage int
-}
+// Options say how to reach a device.
+type Options = netconfclient.Options
 
 // Decoder turns a device's XML into a tree, and supplies all that is particular to the platform.
 type Decoder interface {
 	collector.Completeness
 	// PushFilter returns the XPath for a yang-push subscription to the configuration.
 	PushFilter() string
+	// SyncRequest returns the RPC that asks whether the API's copy of the configuration is current.
+	SyncRequest() string
+	// CheckSync reads the reply to that, and returns why the copy lags, or nil.
+	CheckSync(reply []byte) error
+	// UnsavedPath returns the leaf that tells of unsaved configuration, in the form "/module:top/…/leaf".
+	UnsavedPath() string
 	// Decode reads a whole rpc-reply.
 	Decode(reply []byte) (model.Node, error)
 	// Namespace returns the XML namespace of a YANG module.
@@ -52,7 +46,7 @@ type Decoder interface {
 
 // New returns a source for one device. Its roots have the form "module:name".
 func New(options Options, decoder Decoder) collector.Source {
-	return &source{options: netconfclient.Options(options), decoder: decoder, dialing: semaphore.NewWeighted(1), seed: maphash.MakeSeed()}
+	return &source{options: options, decoder: decoder, dialing: semaphore.NewWeighted(1), seed: maphash.MakeSeed()}
 }
 
 type source struct {
@@ -61,7 +55,11 @@ type source struct {
 
 	// Reads and notifications share one session where the device allows it.
 	dialing *semaphore.Weighted
-	shared  *netconfclient.Client
+	shared  atomic.Pointer[netconfclient.Client]
+
+	lag           collector.LagTracker
+	syncChecked   bool
+	nextSyncCheck time.Time
 
 	seed   maphash.Seed
 	digest uint64
@@ -69,9 +67,9 @@ type source struct {
 }
 
 func (s *source) Read(ctx context.Context, roots []string) (model.Node, error) {
-	tree, err := s.read(ctx, roots)
+	tree, err := s.lag.Read(ctx, s, func() (model.Node, error) { return s.read(ctx, roots) })
 	if err != nil {
-		return model.Node{}, fmt.Errorf("NETCONF %s: %w", s.options.Address, err)
+		return model.Node{}, fmt.Errorf("NETCONF %s: %w", s.options.SSH.Address, err)
 	}
 	return tree, nil
 }
@@ -107,7 +105,7 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 }
 
 func (s *source) Watch(ctx context.Context, _ []string, sink collector.Sink) error {
-	return fmt.Errorf("NETCONF %s: %w", s.options.Address, s.watch(ctx, sink))
+	return fmt.Errorf("NETCONF %s: %w", s.options.SSH.Address, s.watch(ctx, sink))
 }
 
 func (s *source) watch(ctx context.Context, sink collector.Sink) error {
@@ -115,7 +113,7 @@ func (s *source) watch(ctx context.Context, sink collector.Sink) error {
 	if err != nil {
 		return err
 	}
-	// Only the end of its session ends a subscription.
+	// Only the end of its session ends a subscription, so one that the device has terminated is renewed on a new session.
 	defer client.Close()
 	// The first trigger is for what changed while nobody listened.
 	for change := (netconfclient.Change{}); err == nil; change, err = client.NextChange(ctx) {
@@ -144,7 +142,7 @@ func (s *source) subscribe(ctx context.Context) (*netconfclient.Client, error) {
 	if own {
 		_ = client.Close()
 	}
-	if !errors.Is(err, netconfclient.ErrBusy) && (errors.Is(err, netconfclient.ErrRefused) || errors.Is(err, netconfclient.ErrDenied)) {
+	if refused(err) {
 		err = fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 	}
 	return nil, err
@@ -155,16 +153,17 @@ func (s *source) session(ctx context.Context) (*netconfclient.Client, error) {
 		return nil, fmt.Errorf("still connecting: %w", err)
 	}
 	defer s.dialing.Release(1)
-	var err error
-	if s.shared == nil || s.shared.Err() != nil {
-		s.shared, err = netconfclient.Dial(ctx, s.options)
+	if client := s.shared.Load(); client != nil && client.Err() == nil {
+		return client, nil
 	}
-	return s.shared, err
+	client, err := netconfclient.Dial(ctx, s.options)
+	s.shared.Store(client)
+	return client, err
 }
 
 func (s *source) Close() error {
-	if s.shared == nil {
-		return nil
+	if client := s.shared.Load(); client != nil {
+		return client.Close()
 	}
-	return s.shared.Close()
+	return nil
 }

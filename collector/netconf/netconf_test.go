@@ -39,7 +39,7 @@ func start(t *testing.T, quirks sim.Quirks) (*sim.Device, Options) {
 	device, err := sim.Start(sim.Options{NETCONF: true, Username: "monitor", Password: "CANARY-password", Quirks: quirks})
 	must(t, err)
 	t.Cleanup(device.Stop)
-	return device, Options{Address: device.NETCONFAddress(), Fingerprint: device.HostKeyFingerprint(), Credentials: device.Credentials}
+	return device, Options{SSH: device.SSH()}
 }
 
 func open(t *testing.T, options Options) collector.Source {
@@ -102,7 +102,7 @@ func TestRead(t *testing.T) {
 	stranger, err := ssh.NewPublicKey(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)).Public())
 	must(t, err)
 	knownAs := func(o *Options, key ssh.PublicKey) {
-		o.Fingerprint, o.KnownHosts = "", writeFile(t, filepath.Join(t.TempDir(), "known_hosts"), knownhosts.Line([]string{o.Address}, key)+"\r\n")
+		o.SSH.Fingerprint, o.SSH.KnownHosts = "", writeFile(t, filepath.Join(t.TempDir(), "known_hosts"), knownhosts.Line([]string{o.SSH.Address}, key)+"\r\n")
 	}
 	for name, c := range map[string]struct {
 		quirks sim.Quirks
@@ -112,16 +112,16 @@ func TestRead(t *testing.T) {
 		"known host": {change: func(d *sim.Device, o *Options) { knownAs(o, d.HostKey()) }},
 		"known host, saved by PowerShell": {change: func(d *sim.Device, o *Options) {
 			knownAs(o, d.HostKey())
-			text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(knownhosts.Line([]string{o.Address}, d.HostKey()) + "\r\n")
-			writeFile(t, o.KnownHosts, text)
+			text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(knownhosts.Line([]string{o.SSH.Address}, d.HostKey()) + "\r\n")
+			writeFile(t, o.SSH.KnownHosts, text)
 		}},
 		"a damaged known_hosts": {change: func(d *sim.Device, o *Options) {
 			knownAs(o, d.HostKey())
-			writeFile(t, o.KnownHosts, "\ufeff# keys\nrouter ssh-rsa\n")
+			writeFile(t, o.SSH.KnownHosts, "\ufeff# keys\nrouter ssh-rsa\n")
 		}, want: "/known_hosts:"},
 		"another key":   {change: func(_ *sim.Device, o *Options) { knownAs(o, stranger) }, want: "does not match any valid entry of"},
-		"another pin":   {change: func(_ *sim.Device, o *Options) { o.Fingerprint = ssh.FingerprintSHA256(stranger) }, want: "does not match the pinned"},
-		"no trust":      {change: func(_ *sim.Device, o *Options) { o.Fingerprint = "" }, want: "set known_hosts or fingerprint"},
+		"another pin":   {change: func(_ *sim.Device, o *Options) { o.SSH.Fingerprint = ssh.FingerprintSHA256(stranger) }, want: "does not match the pinned"},
+		"no trust":      {change: func(_ *sim.Device, o *Options) { o.SSH.Fingerprint = "" }, want: "set known_hosts or fingerprint"},
 		"stopped":       {change: func(d *sim.Device, _ *Options) { d.Stop() }, want: "unreachable"},
 		"too large":     {change: func(_ *sim.Device, o *Options) { o.MaxMessage = 100 }, want: "larger than the limit"},
 		"refused login": {quirks: sim.Quirks{RefuseLogin: true}, want: "access denied"},

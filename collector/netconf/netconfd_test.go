@@ -27,6 +27,7 @@ import (
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
 	netconfclient "github.com/netdrift/netdrift/internal/client/netconf"
+	"github.com/netdrift/netdrift/internal/client/sshconn"
 	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/internal/test/testenv"
 	"github.com/netdrift/netdrift/model"
@@ -74,17 +75,17 @@ func startNetconfd(t *testing.T, datastore string, trees ...model.Node) Options 
 		"-o", "ListenAddress="+address, "-o", "PidFile=none", "-o", "StrictModes=no", "-o", "UsePAM=no", "-o", "PasswordAuthentication=no",
 		"-o", "AuthorizedKeysFile="+file("authorized", string(ssh.MarshalAuthorizedKey(public(clientPublic)))),
 		"-o", "Subsystem=netconf "+subsystem+" --ncxserver-sockname="+port+"@"+socket)
-	options := Options{
+	options := Options{SSH: sshconn.Options{
 		Address:     address,
 		KnownHosts:  file("known_hosts", knownhosts.Line([]string{address}, public(hostPublic))),
 		Credentials: func() (string, string, error) { return me.Username, "passphrase", nil },
 		PrivateKey:  func() ([]byte, error) { return []byte(login), nil },
-	}
+	}}
 	testenv.Eventually(t, "netconfd answers", func() bool {
 		if _, err := os.Stat(socket); err != nil {
 			return false
 		}
-		client, err := netconfclient.Dial(t.Context(), netconfclient.Options(options))
+		client, err := netconfclient.Dial(t.Context(), options)
 		if err == nil {
 			_ = client.Close()
 		}
@@ -177,7 +178,7 @@ func patiently(t *testing.T, call func(context.Context) error) (err error) {
 
 func write(t *testing.T, options Options, bodies ...string) error {
 	return patiently(t, func(ctx context.Context) error {
-		return netconfclient.NewWriter(netconfclient.Options(options)).Apply(ctx, bodies...)
+		return netconfclient.NewWriter(options).Apply(ctx, bodies...)
 	})
 }
 
@@ -228,7 +229,7 @@ func TestNetconfd(t *testing.T) {
 			if err := write(t, options, asXML(decode(t, `"ip": {"domain": {"name": "not-in-the-model"}}`))); !errors.Is(err, netconfclient.ErrRefused) {
 				t.Errorf("an edit outside the model gave %v", err)
 			}
-			username, _, _ := options.Credentials()
+			username, _, _ := options.SSH.Credentials()
 			testenv.Eventually(t, "netconf-config-change names the user", func() bool {
 				edits++
 				must(t, write(t, options, asXML(decode(t, fmt.Sprintf(`"hostname": "edit%d"`, edits)))))

@@ -22,13 +22,26 @@ type NATS struct {
 	MaxAge          time.Duration `yaml:"max_age"`          // How long the stream keeps an event.
 	MaxBytes        Size          `yaml:"max_bytes"`        // How much the stream keeps.
 	Replicas        int           `yaml:"replicas"`         // Copies of the stream and the store on external servers.
+
+	StoreMaxBytes Size `yaml:"store_max_bytes"` // How much a cluster's store may hold.
+
+	// Defaulted marks the settings that the config leaves out. On external servers these apply only
+	// to a stream or bucket that netdrift creates, since an administrator may have chosen others.
+	Defaulted NATSDefaulted
 }
+
+// NATSDefaulted has a flag for each setting of a stream that has a default.
+type NATSDefaulted struct{ MaxAge, MaxBytes, Replicas, StoreMaxBytes bool }
 
 // Resolve checks decoded settings and fills in the defaults. Afterwards exactly one of Listen and URL is set,
 // and URL holds no login.
 func (n *NATS) Resolve(d *Document) {
-	n.MaxAge, n.MaxBytes, n.Replicas = cmp.Or(n.MaxAge, 7*24*time.Hour), cmp.Or(n.MaxBytes, 1<<30), cmp.Or(n.Replicas, 1)
 	d.checkPositive(&n.MaxAge, "max_age")
+	if n.URL != "" {
+		n.Defaulted = NATSDefaulted{MaxAge: n.MaxAge == 0, MaxBytes: n.MaxBytes == 0, Replicas: n.Replicas == 0, StoreMaxBytes: n.StoreMaxBytes == 0}
+	}
+	n.MaxAge, n.Replicas = cmp.Or(n.MaxAge, 7*24*time.Hour), cmp.Or(n.Replicas, 1)
+	n.MaxBytes, n.StoreMaxBytes = cmp.Or(n.MaxBytes, 1<<30), cmp.Or(n.StoreMaxBytes, 2<<30)
 	d.needFile(&n.CredentialsFile, "credentials_file")
 	n.TLS.Resolve(d)
 	switch {

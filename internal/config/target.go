@@ -30,7 +30,7 @@ type Fleet struct {
 // Defaults is what targets inherit.
 type Defaults struct {
 	Settings   `yaml:",inline"`
-	KnownHosts Path `yaml:"known_hosts"` // OpenSSH known_hosts file for NETCONF targets.
+	KnownHosts Path `yaml:"known_hosts"` // OpenSSH known_hosts file for all that is reached over SSH.
 }
 
 // Target is one device or controller. Once resolved, it holds all that it inherits.
@@ -51,6 +51,7 @@ type Settings struct {
 	Timeout     time.Duration     `yaml:"timeout"`                       // Limit for one full read, after which the target is unknown.
 	Strict      Strict            `yaml:"strict"`                        // Also report what no intent declares.
 	TLS         TLS               `yaml:"tls"`                           // How to verify the target.
+	JumpHost    *JumpHost         `yaml:"jump_host"`                     // SSH server through which to reach the target.
 	Credentials string            `yaml:"credentials"`                   // Name of a shared login.
 	Login       `yaml:",inline"`
 }
@@ -183,6 +184,7 @@ func (f *Fleet) resolveSettings(d *Document, s *Settings) {
 	d.checkPositive(&s.Timeout, "timeout")
 	d.needFile(&s.KeyFile, "key_file")
 	s.TLS.Resolve(d)
+	s.JumpHost.resolve(d, f.Defaults.KnownHosts)
 	if shared, ok := f.Credentials[s.Credentials]; ok {
 		s.inheritLogin(*shared)
 	} else if s.Credentials != "" {
@@ -211,6 +213,7 @@ func (t *Target) inherit(d *Document, defaults *Defaults) {
 		t.Strict = defaults.Strict
 	}
 	t.TLS.inherit(defaults.TLS)
+	t.JumpHost = cmp.Or(t.JumpHost, defaults.JumpHost)
 	if t.Credentials == "" {
 		t.inheritLogin(defaults.Login)
 	}
@@ -276,13 +279,18 @@ var hostKeyFingerprint = regexp.MustCompile(`^SHA256:[A-Za-z0-9+/]{43}$`)
 
 func (n *NETCONF) check(d *Document) {
 	d.checkAddress(&n.Address, "830")
+	d.checkHostKey(n, "netconf", n.KnownHosts, &n.Fingerprint)
+}
+
+// checkHostKey makes sure that a section has exactly one way to verify an SSH server.
+func (d *Document) checkHostKey(section any, key string, knownHosts Path, fingerprint *string) {
 	switch {
-	case n.KnownHosts == "" && n.Fingerprint == "":
-		d.Refuse(n, "netconf cannot verify the host key; add known_hosts: ~/.ssh/known_hosts, or fingerprint")
-	case n.KnownHosts != "" && n.Fingerprint != "":
-		d.Refuse(&n.Fingerprint, "fingerprint and known_hosts are both set; keep one")
-	case n.Fingerprint != "" && !hostKeyFingerprint.MatchString(n.Fingerprint):
-		d.Refuse(&n.Fingerprint, "fingerprint: write the SHA256:… that `ssh-keyscan -p 830 HOST | ssh-keygen -lf -` prints")
+	case knownHosts == "" && *fingerprint == "":
+		d.Refuse(section, "%s cannot verify the host key; add known_hosts: ~/.ssh/known_hosts, or fingerprint", key)
+	case knownHosts != "" && *fingerprint != "":
+		d.Refuse(fingerprint, "fingerprint and known_hosts are both set; keep one")
+	case *fingerprint != "" && !hostKeyFingerprint.MatchString(*fingerprint):
+		d.Refuse(fingerprint, "fingerprint: write the SHA256:… that `ssh-keyscan -p PORT HOST | ssh-keygen -lf -` prints")
 	}
 }
 

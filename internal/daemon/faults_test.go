@@ -55,6 +55,7 @@ func TestAnUnknownDeviceChangesNoFinding(t *testing.T) {
 
 			l.r1.SetQuirks(sim.Quirks{})
 			l.ok(l.r1.Restart())
+			l.ok(l.daemon.Reload(t.Context())) // A reload ends the pause after a refused login.
 			l.expect(resolvedStale)
 			l.await(pb.TypeTargetUp, "")
 		})

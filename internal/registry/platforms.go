@@ -19,14 +19,16 @@ import (
 type kind struct {
 	name, provider string
 	build          func(model.MaskKey) platform.Platform
-	source         func(platform.Platform, config.Target) (collector.Source, error)
+	source         func(platform.Platform, *Clients, config.Target) (collector.Source, error)
 }
 
-func register[P platform.Platform](name, provider string, build func(model.MaskKey) P, source func(P, config.Target) (collector.Source, error)) kind {
+func register[P platform.Platform](name, provider string, build func(model.MaskKey) P, source func(P, *Clients, config.Target) (collector.Source, error)) kind {
 	return kind{
 		name: name, provider: provider,
-		build:  func(key model.MaskKey) platform.Platform { return build(key) },
-		source: func(p platform.Platform, t config.Target) (collector.Source, error) { return source(p.(P), t) },
+		build: func(key model.MaskKey) platform.Platform { return build(key) },
+		source: func(p platform.Platform, c *Clients, t config.Target) (collector.Source, error) {
+			return source(p.(P), c, t)
+		},
 	}
 }
 
@@ -48,6 +50,9 @@ func Providers() (providers []string) {
 
 // Platforms holds one of each platform, built when it is first needed. It is safe across goroutines.
 type Platforms struct {
+	// Clients is shared by all sources.
+	Clients Clients
+
 	built []func() platform.Platform // in the order of kinds
 }
 
@@ -83,7 +88,7 @@ func (ps *Platforms) Source(t config.Target) (collector.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kinds[slices.Index(Names(), t.Platform)].source(p, t)
+	return kinds[slices.Index(Names(), t.Platform)].source(p, &ps.Clients, t)
 }
 
 // Assessed returns a target as assess judges it.

@@ -20,26 +20,26 @@ var kinds = []kind{
 }
 
 // iosxeSource reads over gNMI where it can. NETCONF beside it tells of changes, and of who made them.
-func iosxeSource(p *iosxe.Platform, t config.Target) (collector.Source, error) {
+func iosxeSource(p *iosxe.Platform, clients *Clients, t config.Target) (collector.Source, error) {
 	if t.GNMI == nil {
-		return netconf.New(netconf.Options(NETCONFOptions(t)), p), nil
+		return netconf.New(clients.NETCONF(t), p), nil
 	}
-	options, err := GNMIOptions(t)
+	options, err := clients.GNMI(t)
 	if err != nil {
 		return nil, err
 	}
 	source := gnmi.New(gnmi.Options{
 		Address: options.Address, TLS: options.TLS, Credentials: options.Credentials, MaxMessage: options.MaxMessage,
-		SampleInterval: t.GNMI.SampleInterval,
+		SampleInterval: t.GNMI.SampleInterval, Dial: options.Dial, Logins: options.Logins,
 	}, p)
 	if t.NETCONF == nil {
 		return source, nil
 	}
-	return collector.Combine(source, netconf.New(netconf.Options(NETCONFOptions(t)), p)), nil
+	return collector.Combine(source, netconf.New(clients.NETCONF(t), p)), nil
 }
 
-func aciSource(p *aci.Platform, t config.Target) (collector.Source, error) {
-	options, err := APICOptions(t)
+func aciSource(p *aci.Platform, clients *Clients, t config.Target) (collector.Source, error) {
+	options, err := clients.APIC(t)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +49,8 @@ func aciSource(p *aci.Platform, t config.Target) (collector.Source, error) {
 	}}, p)
 }
 
-func ndoSource(p *ndo.Platform, t config.Target) (collector.Source, error) {
-	options, err := NDOOptions(t)
+func ndoSource(p *ndo.Platform, clients *Clients, t config.Target) (collector.Source, error) {
+	options, err := clients.NDO(t)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (r *Remediator) act(ctx context.Context, j *job, action string, verdict *pb
 	// A shutdown must not leave half of a fix.
 	writing, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
-	writeErr := fix.apply(writing)
+	writeErr := fix.apply(writing, &r.clients)
 	// The device is read even after an error: a write that timed out may have been applied.
 	after, err := r.verify(ctx, j)
 	if err != nil {

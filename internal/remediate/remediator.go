@@ -18,6 +18,7 @@ import (
 
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/internal/store"
 	"github.com/netdrift/netdrift/internal/web"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -35,6 +36,7 @@ const (
 type Remediator struct {
 	config  *Config
 	targets map[string]*config.Target
+	clients registry.Clients
 	daemon  *web.Client
 	logger  *slog.Logger
 	now     func() time.Time

@@ -17,7 +17,7 @@ import (
 type protocol struct {
 	name    string
 	reaches func(*config.Target) bool
-	write   func(context.Context, config.Target, *pb.Edit) error
+	write   func(context.Context, *registry.Clients, config.Target, *pb.Edit) error
 }
 
 // protocols is in order of preference. NETCONF locks the device, and can remove one entry of a leaf-list.
@@ -45,21 +45,21 @@ func chooseRepair(t *config.Target, fix *pb.Fix) (repair, bool) {
 	return repair{}, false
 }
 
-func (r repair) apply(ctx context.Context) error {
+func (r repair) apply(ctx context.Context, clients *registry.Clients) error {
 	for _, edit := range r.edits {
-		if err := r.write(ctx, *r.target, edit); err != nil {
+		if err := r.write(ctx, clients, *r.target, edit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func writeNETCONF(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	return netconf.NewWriter(registry.NETCONFOptions(t)).Apply(ctx, edit.GetBody())
+func writeNETCONF(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
+	return netconf.NewWriter(clients.NETCONF(t)).Apply(ctx, edit.GetBody())
 }
 
-func writeGNMI(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := registry.GNMIOptions(t)
+func writeGNMI(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
+	options, err := clients.GNMI(t)
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,8 @@ func writeGNMI(ctx context.Context, t config.Target, edit *pb.Edit) error {
 	return writer.Apply(ctx, edit.GetOperation(), edit.GetPath(), edit.GetBody())
 }
 
-func writeAPIC(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := registry.APICOptions(t)
+func writeAPIC(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
+	options, err := clients.APIC(t)
 	if err != nil {
 		return err
 	}
@@ -81,8 +81,8 @@ func writeAPIC(ctx context.Context, t config.Target, edit *pb.Edit) error {
 	return writer.Post(ctx, edit.GetPath(), []byte(edit.GetBody()))
 }
 
-func writeNDO(ctx context.Context, t config.Target, edit *pb.Edit) error {
-	options, err := registry.NDOOptions(t)
+func writeNDO(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
+	options, err := clients.NDO(t)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
@@ -26,8 +25,6 @@ const (
 	everyEvent = "netdrift.>"
 	// duplicateWindow is how long a retry of one event is stored only once.
 	duplicateWindow = time.Hour
-	// unlimited is how the server reports a limit that was left at zero.
-	unlimited = -1
 )
 
 // Broker is where events go.
@@ -103,16 +100,21 @@ func (b *Broker) declareStream(ctx context.Context, settings config.NATS) error 
 	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
 		return err
 	}
-	has := jetstream.StreamConfig{Name: pb.Stream, Description: "netdrift's events", Subjects: []string{everyEvent}}
-	if err == nil {
-		has = stream.CachedInfo().Config
+	exists := err == nil
+	want := jetstream.StreamConfig{Name: pb.Stream, Description: "netdrift's events", Subjects: []string{everyEvent}, Duplicates: duplicateWindow}
+	var defaulted config.NATSDefaulted
+	if exists {
+		want, defaulted = stream.CachedInfo().Config, settings.Defaulted
 	}
-	want := has
-	want.MaxAge, want.MaxBytes, want.Replicas = settings.MaxAge, cmp.Or(int64(settings.MaxBytes), unlimited), max(settings.Replicas, 1)
-	if want.Duplicates = duplicateWindow; want.MaxAge > 0 {
-		want.Duplicates = min(duplicateWindow, want.MaxAge)
+	if b.embedded != nil {
+		want.Duplicates = duplicateWindow // It grows back with max_age.
 	}
-	if want.MaxAge != has.MaxAge || want.MaxBytes != has.MaxBytes || want.Replicas != has.Replicas || want.Duplicates != has.Duplicates {
+	changed := limits{
+		maxAge:   unlessDefaulted(defaulted.MaxAge, settings.MaxAge),
+		maxBytes: unlessDefaulted(defaulted.MaxBytes, int64(settings.MaxBytes)),
+		replicas: unlessDefaulted(defaulted.Replicas, settings.Replicas),
+	}.apply(&want)
+	if changed || !exists {
 		stream, err = b.js.CreateOrUpdateStream(ctx, want)
 	}
 	if err == nil {

@@ -59,7 +59,7 @@ func OpenPrivate(dir *Dir, log *slog.Logger) (*Bucket, error) {
 		embedded.stop()
 		return nil, err
 	}
-	return openBucket(l, name, 1, unused == nil), nil
+	return openBucket(l, name, config.NATS{}, unused == nil), nil
 }
 
 // OpenShared returns a cluster's bucket. It does not wait for the servers.
@@ -68,18 +68,25 @@ func OpenShared(settings config.NATS, cluster string, log *slog.Logger) (*Bucket
 	if err != nil {
 		return nil, err
 	}
-	return openBucket(l, "NETDRIFT_STATE_"+cluster, settings.Replicas, false), nil
+	return openBucket(l, "NETDRIFT_STATE_"+cluster, settings, false), nil
 }
 
-func openBucket(l *link, name string, replicas int, existed bool) *Bucket {
+func openBucket(l *link, name string, settings config.NATS, existed bool) *Bucket {
 	b := &Bucket{link: l, name: name, existed: existed}
 	l.keep(func(ctx context.Context) error {
-		return b.open(ctx, jetstream.KeyValueConfig{Bucket: name, Description: "netdrift's findings and memory", Replicas: replicas})
+		maxBytes := int64(settings.StoreMaxBytes)
+		return b.open(ctx,
+			jetstream.KeyValueConfig{Bucket: name, Description: "netdrift's findings and memory", MaxBytes: maxBytes, Replicas: settings.Replicas},
+			limits{
+				maxBytes: unlessDefaulted(settings.Defaulted.StoreMaxBytes, maxBytes),
+				replicas: unlessDefaulted(settings.Defaulted.Replicas, settings.Replicas),
+			})
 	})
 	return b
 }
 
-func (b *Bucket) open(ctx context.Context, want jetstream.KeyValueConfig) error {
+// open creates the bucket as wanted, or sets the limits of the one that exists.
+func (b *Bucket) open(ctx context.Context, want jetstream.KeyValueConfig, limits limits) error {
 	stream, err := b.js.Stream(ctx, "KV_"+b.name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		if b.existed {
@@ -94,12 +101,11 @@ func (b *Bucket) open(ctx context.Context, want jetstream.KeyValueConfig) error 
 	if err != nil {
 		return err
 	}
+	has := stream.CachedInfo().Config
+	changed := limits.apply(&has)
 	// A direct read may be answered by a replica that lags. Without them, every read goes to the leader.
-	replicas := max(want.Replicas, 1)
-	if has := stream.CachedInfo().Config; has.Replicas != replicas || has.MaxAge != want.TTL || has.AllowDirect && replicas > 1 {
-		if has.Replicas, has.MaxAge, has.AllowDirect = replicas, want.TTL, false; want.TTL > 0 {
-			has.Duplicates = min(has.Duplicates, want.TTL)
-		}
+	if changed || has.AllowDirect && has.Replicas > 1 {
+		has.AllowDirect = false
 		if stream, err = b.js.UpdateStream(ctx, has); err != nil {
 			return err
 		}

@@ -15,7 +15,11 @@ import (
 // Leases is a cluster's bucket of keys that lapse unless they are written again.
 type Leases struct{ bucket *Bucket }
 
-const leaseKind = "member"
+const (
+	leaseKind = "member"
+	// maxLeaseBytes has room for 64 instances whose leases each fill a message.
+	maxLeaseBytes = 64 << 20
+)
 
 // OpenLeases does not wait for the servers. The connection is its own, so that no flood of writes delays a renewal.
 func OpenLeases(settings config.NATS, cluster string, life time.Duration, log *slog.Logger) (*Leases, error) {
@@ -26,7 +30,9 @@ func OpenLeases(settings config.NATS, cluster string, life time.Duration, log *s
 	b := &Bucket{link: l, name: "NETDRIFT_LEASES_" + cluster}
 	l.keep(func(ctx context.Context) error {
 		// The bucket's TTL, since a key's own is lost on renewal.
-		return b.open(ctx, jetstream.KeyValueConfig{Bucket: b.name, Description: "netdrift's instances", TTL: life, Replicas: settings.Replicas})
+		return b.open(ctx,
+			jetstream.KeyValueConfig{Bucket: b.name, Description: "netdrift's instances", TTL: life, MaxBytes: maxLeaseBytes, Replicas: settings.Replicas},
+			limits{maxAge: &life, replicas: unlessDefaulted(settings.Defaulted.Replicas, settings.Replicas)})
 	})
 	return &Leases{b}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/registry"
 )
 
 // withPinAdvice adds the fingerprint to an error about a certificate that cannot be verified, as a device's own never can.
@@ -20,16 +21,15 @@ func withPinAdvice(ctx context.Context, t config.Target, err error) error {
 	if !ok {
 		return err
 	}
-	return fmt.Errorf("%w; set tls.ca_file, or once you know this certificate to be the target's, set tls: {fingerprint: %q}",
-		err, config.FingerprintOf(refusal.UnverifiedCertificates[0]))
+	return fmt.Errorf("%w; %s", err, t.TLS.Advice(refusal))
 }
 
 func handshake(ctx context.Context, t config.Target) error {
-	settings, err := t.TLS.Config()
-	if err != nil {
+	options, err := new(registry.Clients).GNMI(t)
+	if err != nil || options.Dial != nil {
 		return err
 	}
-	conn, err := (&tls.Dialer{Config: settings}).DialContext(ctx, "tcp", t.GNMI.Address)
+	conn, err := (&tls.Dialer{Config: options.TLS}).DialContext(ctx, "tcp", t.GNMI.Address)
 	if err != nil {
 		return err
 	}

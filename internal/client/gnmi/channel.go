@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -14,7 +16,6 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 )
 
@@ -29,7 +30,12 @@ type channel struct {
 	options Options
 
 	mu   sync.Mutex
-	conn *grpc.ClientConn
+	conn *connection
+}
+
+type connection struct {
+	*grpc.ClientConn
+	loggedIn atomic.Bool // The device has accepted the login of a call.
 }
 
 // Close drops the connection and ends the calls on it. A later call connects again.
@@ -49,30 +55,24 @@ func (c *channel) drop() error {
 }
 
 func (c *channel) invoke(ctx context.Context, method string, request, reply any) error {
-	ctx, conn, err := c.open(ctx)
+	call, err := c.newCall(ctx, method, request)
 	if err != nil {
 		return err
 	}
-	err = conn.Invoke(ctx, method, request, reply)
+	err = call.conn.Invoke(ctx, method, request, reply, call.option())
+	if err == nil {
+		call.succeeded(sizeOf(reply))
+		return nil
+	}
 	// A middlebox that forgot the connection would swallow every later call too,
 	// and a channel that could not connect shows that in its state only after the call has failed.
-	if code := status.Code(err); code == codes.DeadlineExceeded || code == codes.Unavailable && conn.GetState() != connectivity.Ready {
+	if code := status.Code(err); code == codes.DeadlineExceeded || code == codes.Unavailable && call.conn.GetState() != connectivity.Ready {
 		_ = c.Close()
 	}
-	return explain(err)
+	return call.failed(err)
 }
 
-// open returns the connection, and a context that carries the login.
-func (c *channel) open(ctx context.Context) (context.Context, *grpc.ClientConn, error) {
-	if c.options.Credentials != nil {
-		username, password, err := c.options.Credentials()
-		if err != nil {
-			return nil, nil, fmt.Errorf("credentials: %w", err)
-		}
-		if username != "" {
-			ctx = metadata.AppendToOutgoingContext(ctx, "username", username, "password", password)
-		}
-	}
+func (c *channel) connect() (*connection, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// The caller paces retries. A failed channel would answer from memory until its own backoff ran out.
@@ -82,11 +82,11 @@ func (c *channel) open(ctx context.Context) (context.Context, *grpc.ClientConn, 
 	if c.conn == nil {
 		conn, err := grpc.NewClient("passthrough:///"+c.options.Address, c.dialOptions()...)
 		if err != nil {
-			return nil, nil, fmt.Errorf("address %q: %w", c.options.Address, err)
+			return nil, fmt.Errorf("address %q: %w", c.options.Address, err)
 		}
-		c.conn = conn
+		c.conn = &connection{ClientConn: conn}
 	}
-	return ctx, c.conn, nil
+	return c.conn, nil
 }
 
 func (c *channel) dialOptions() []grpc.DialOption {
@@ -104,6 +104,11 @@ func (c *channel) dialOptions() []grpc.DialOption {
 		// By default a gRPC server hangs up on a client that pings more often than every five minutes.
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 6 * time.Minute, Timeout: 20 * time.Second}),
 		grpc.WithDefaultCallOptions(grpc.ForceCodecV2(codec{}), grpc.MaxCallRecvMsgSize(cmp.Or(c.options.MaxMessage, defaultMaxMessage))),
+	}
+	if dial := c.options.Dial; dial != nil {
+		options = append(options, grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+			return dial(ctx, "tcp", address)
+		}))
 	}
 	if c.options.TLS == nil {
 		return append(options, grpc.WithTransportCredentials(insecure.NewCredentials()))

@@ -9,11 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"slices"
 	"time"
 
 	pb "github.com/openconfig/gnmi/proto/gnmi"
 	"google.golang.org/grpc"
+
+	"github.com/netdrift/netdrift/internal/client/login"
 )
 
 // Options say how to reach a device.
@@ -26,6 +29,10 @@ type Options struct {
 	Credentials func() (username, password string, err error)
 	// MaxMessage bounds a received message, in bytes. The default is 256 MiB.
 	MaxMessage int
+	// Dial, if set, opens the TCP connection, as a jump host does.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Logins, if set, pauses credentials that have been refused.
+	Logins *login.Guard
 }
 
 // Client reads one device over one connection, which it makes when needed.
@@ -56,7 +63,27 @@ func (c *Client) Capabilities(ctx context.Context) (Capabilities, error) {
 // Get reads the configuration of one top-level node, such as "Cisco-IOS-XE-native:native".
 // The message is valid only until use returns.
 func (c *Client) Get(ctx context.Context, root string, use func(*Message) error) error {
-	request := &pb.GetRequest{Path: []*pb.Path{rootPath(root)}, Type: pb.GetRequest_CONFIG, Encoding: pb.Encoding_JSON_IETF}
+	return c.get(ctx, rootPath(root), pb.GetRequest_CONFIG, use)
+}
+
+// GetLeaf reads one leaf of operational data, at a path in gNMI string form, and returns its JSON.
+func (c *Client) GetLeaf(ctx context.Context, path string) (value string, err error) {
+	parsed, err := ParsePath(path)
+	if err != nil {
+		return "", err
+	}
+	err = c.get(ctx, parsed, pb.GetRequest_ALL, func(reply *Message) error {
+		if len(reply.Changes) != 1 {
+			return ErrNotFound
+		}
+		value = string(reply.Changes[0].JSON)
+		return nil
+	})
+	return value, err
+}
+
+func (c *Client) get(ctx context.Context, path *pb.Path, data pb.GetRequest_DataType, use func(*Message) error) error {
+	request := &pb.GetRequest{Path: []*pb.Path{path}, Type: data, Encoding: pb.Encoding_JSON_IETF}
 	var reply frame
 	defer reply.release()
 	if err := c.invoke(ctx, pb.GNMI_Get_FullMethodName, request, &reply); err != nil {
@@ -77,25 +104,32 @@ const OnChange time.Duration = 0
 func (c *Client) Subscribe(ctx context.Context, roots []string, period time.Duration, use func(*Message) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	ctx, conn, err := c.open(ctx)
+	request := subscribeRequest(roots, period)
+	call, err := c.newCall(ctx, pb.GNMI_Subscribe_FullMethodName, request)
 	if err != nil {
 		return err
 	}
-	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, pb.GNMI_Subscribe_FullMethodName)
+	stream, err := call.conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, call.method, call.option())
 	if err != nil {
-		return explain(err)
+		return call.failed(err)
 	}
+	defer call.attempt.End()
 	// A send that meets a closed stream gives io.EOF, and the receive then gives the reason.
-	if err := stream.SendMsg(subscribeRequest(roots, period)); err != nil && !errors.Is(err, io.EOF) {
-		return explain(err)
+	if err := stream.SendMsg(request); err != nil && !errors.Is(err, io.EOF) {
+		return call.failed(err)
 	}
 	var reply frame
 	var message Message
-	for {
-		if err := stream.RecvMsg(&reply); errors.Is(err, io.EOF) {
+	for first := true; ; first = false {
+		switch err := stream.RecvMsg(&reply); {
+		case errors.Is(err, io.EOF):
 			return errors.New("the device ended the subscription")
-		} else if err != nil {
-			return explain(err)
+		case err != nil:
+			return call.failed(err)
+		case first:
+			call.succeeded(len(reply.data))
+		default:
+			call.trace.Received(len(reply.data))
 		}
 		err := message.parse(reply.data)
 		if err == nil {

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/mem"
+	protobuf "google.golang.org/protobuf/proto"
 )
 
 // codec is protobuf, except that it hands a frame its bytes unparsed.
@@ -24,6 +25,15 @@ func (codec) Unmarshal(data mem.BufferSlice, v any) error {
 		return nil
 	}
 	return encoding.GetCodecV2(proto.Name).Unmarshal(data, v)
+}
+
+// sizeOf returns the size that a reply had on the wire.
+func sizeOf(reply any) int {
+	if f, ok := reply.(*frame); ok {
+		return len(f.data)
+	}
+	message, _ := reply.(protobuf.Message)
+	return protobuf.Size(message)
 }
 
 // joinBuffers serve all connections, so that an idle one holds no room for a whole configuration.

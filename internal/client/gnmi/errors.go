@@ -22,11 +22,7 @@ var (
 )
 
 // explain turns a gRPC status into an error that an operator can act on.
-func explain(err error) error {
-	s, ok := status.FromError(err)
-	if err == nil || !ok {
-		return err
-	}
+func explain(s *status.Status) error {
 	text := headline(s.Message())
 	switch s.Code() {
 	case codes.Canceled:

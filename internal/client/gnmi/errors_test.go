@@ -22,7 +22,7 @@ func TestExplain(t *testing.T) {
 		{codes.InvalidArgument, `{"error-message": "Device refused one or more commands", "bad-command": "key CANARY-1"}`, ErrRefused},
 		{codes.InvalidArgument, "invalid value\nkey CANARY-1", ErrRefused},
 	} {
-		if err := explain(status.Error(c.code, c.message)); !errors.Is(err, c.want) || strings.Contains(err.Error(), "CANARY") {
+		if err := explain(status.New(c.code, c.message)); !errors.Is(err, c.want) || strings.Contains(err.Error(), "CANARY") {
 			t.Errorf("%v %q gave %q, want %q and no secret", c.code, c.message, err, c.want)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	rpc "github.com/Juniper/go-netconf/netconf"
+
+	"github.com/netdrift/netdrift/internal/client/sshconn"
+	"github.com/netdrift/netdrift/internal/client/trace"
 )
 
 // BaseNamespace is the XML namespace of NETCONF's own elements.
@@ -29,7 +32,7 @@ type Client struct {
 
 // greet exchanges hellos, or closes the transport.
 func greet(ctx context.Context, t *transport) (*Client, error) {
-	defer context.AfterFunc(ctx, func() { t.end(unanswered(ctx)) })()
+	defer context.AfterFunc(ctx, func() { t.end(sshconn.Unanswered(ctx)) })()
 	c := &Client{session: rpc.NewSession(t), transport: t, inFlight: make(chan struct{}, 1)}
 	if slices.Contains(c.session.ServerCapabilities, "urn:cisco:params:netconf:capability:pi-data-model:1.0") {
 		t.end(errors.New("this is IOS's older NETCONF agent, which serves no YANG data: enable netconf-yang and use port 830, not 22"))
@@ -64,6 +67,11 @@ func (c *Client) GetConfig(ctx context.Context, roots []xml.Name) (Reply, error)
 	return c.call(ctx, rpc.RawMethod(`<get-config><source><running/></source><filter type="subtree">`+filter.String()+`</filter></get-config>`))
 }
 
+// Ask sends an RPC that changes nothing, such as a get. It does not wait out a busy device.
+func (c *Client) Ask(ctx context.Context, operation string) (Reply, error) {
+	return c.callOnce(ctx, rpc.RawMethod(operation))
+}
+
 // busyWaits are the pauses between the tries of a call that finds the device busy, as it is for 2 to 3 s after each write.
 var busyWaits = [...]time.Duration{100 * time.Millisecond, 400 * time.Millisecond, time.Second, 2 * time.Second}
 
@@ -86,23 +94,30 @@ func (c *Client) callOnce(ctx context.Context, method rpc.RPCMethod) (Reply, err
 	case c.inFlight <- struct{}{}:
 		defer func() { <-c.inFlight }()
 	case <-ctx.Done():
-		return Reply{}, unanswered(ctx)
+		return Reply{}, sshconn.Unanswered(ctx)
 	}
-	defer context.AfterFunc(ctx, func() { c.transport.end(unanswered(ctx)) })()
+	defer context.AfterFunc(ctx, func() { c.transport.end(sshconn.Unanswered(ctx)) })()
 	parsed, err := c.session.Exec(method)
 	reply := c.transport.reply.Reply
 	c.transport.reply = envelope{}
-	if err := replyError(parsed, err); err != nil {
+	err = replyError(parsed, err, c.transport.redact)
+	trace.From(ctx).Exchanged(describeExchange(method, reply, err))
+	if err != nil {
 		return Reply{}, err
 	}
 	return reply, nil
 }
 
-func unanswered(ctx context.Context) error {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("no answer in time: %w", ctx.Err())
+// describeExchange names a call by its operation, and leaves out all that the request and the reply hold.
+func describeExchange(method rpc.RPCMethod, reply Reply, err error) trace.Exchange {
+	request, _ := openEnvelope([]byte(method.MarshalMethod()))
+	exchange := trace.Exchange{Protocol: "netconf", Request: request.name, Bytes: len(reply.XML)}
+	if refusal, ok := errors.AsType[*rpcError](err); ok {
+		exchange.Status, exchange.Message = refusal.tag, refusal.message
+	} else if err == nil {
+		exchange.Status = "ok"
 	}
-	return ctx.Err()
+	return exchange
 }
 
 func escape(text string) string {

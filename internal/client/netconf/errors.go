@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// ErrDenied means that the device refused the login, or this user's request.
+	// ErrDenied means that the device refused this user's request.
 	ErrDenied = errors.New("access denied")
 	// ErrRefused means that the device will not do what was asked. Asking again does not help.
 	ErrRefused = errors.New("refused")
@@ -18,8 +18,30 @@ var (
 	ErrBusy = errors.New("device busy")
 )
 
+// rpcError is a device's refusal. It leaves out error-info and error-path, which echo commands and keys, secrets included.
+type rpcError struct{ tag, message string }
+
+func (e *rpcError) Error() string {
+	return fmt.Sprintf("%v: %.200s (%.40s)", e.Unwrap(), e.message, e.tag)
+}
+
+func (e *rpcError) Unwrap() error {
+	switch {
+	case e.tag == "access-denied":
+		return ErrDenied
+	case e.tag == "lock-denied", e.tag == "in-use", e.tag == "resource-denied",
+		strings.Contains(e.message, "Sync is in progress"), strings.Contains(e.message, "Failed to acquire datastore lock"):
+		return ErrBusy
+	}
+	return ErrRefused
+}
+
 // replyError returns the error in a reply. go-netconf alone takes a severity with white space around it for success.
-func replyError(reply *rpc.RPCReply, err error) error {
+func replyError(reply *rpc.RPCReply, err error, redact func(string) string) error {
+	explain := func(e *rpc.RPCError) error {
+		message, _, _ := strings.Cut(strings.TrimSpace(redact(e.Message)), "\n")
+		return &rpcError{strings.TrimSpace(e.Tag), message}
+	}
 	if refusal, ok := errors.AsType[*rpc.RPCError](err); ok {
 		return explain(refusal)
 	}
@@ -35,19 +57,4 @@ func replyError(reply *rpc.RPCReply, err error) error {
 		}
 	}
 	return nil
-}
-
-// explain leaves out error-info and error-path, which echo commands and keys, secrets included.
-func explain(e *rpc.RPCError) error {
-	tag := strings.TrimSpace(e.Tag)
-	message, _, _ := strings.Cut(strings.TrimSpace(e.Message), "\n")
-	kind := ErrRefused
-	switch {
-	case tag == "access-denied":
-		kind = ErrDenied
-	case tag == "lock-denied", tag == "in-use", tag == "resource-denied",
-		strings.Contains(message, "Sync is in progress"), strings.Contains(message, "Failed to acquire datastore lock"):
-		kind = ErrBusy
-	}
-	return fmt.Errorf("%w: %.200s (%.40s)", kind, message, tag)
 }

@@ -15,7 +15,12 @@ import (
 type Change struct {
 	// User made the change. It is empty where the device does not tell.
 	User string
+
+	terminated bool
 }
+
+// ErrTerminated means that the device has ended a subscription, although the session lasts.
+var ErrTerminated = errors.New("the device terminated the subscription")
 
 const (
 	createSubscription rpc.RawMethod = `<create-subscription xmlns="urn:ietf:params:xml:ns:netconf:notification:1.0"/>`
@@ -59,11 +64,13 @@ func (c *Client) establish(ctx context.Context, xpath string) error {
 	return nil
 }
 
-// NextChange waits for a notification, and fails when ctx or the session ends.
+// NextChange waits for a notification, and fails when ctx, the session or a subscription ends.
 func (c *Client) NextChange(ctx context.Context) (Change, error) {
 	select {
 	case change := <-c.transport.changes:
 		return change, nil
+	case <-c.transport.terminated:
+		return Change{}, ErrTerminated
 	case <-c.transport.alive.Done():
 		return Change{}, c.Err()
 	case <-ctx.Done():
@@ -85,8 +92,10 @@ func parseChange(notification []byte) (Change, bool) {
 		}
 		switch start.Name.Local {
 		case "notification", "eventTime":
-		case "push-update", "push-change-update":
+		case "push-update", "push-change-update", "subscription-resumed":
 			return Change{}, true
+		case "subscription-terminated", "subscription-suspended", "notificationComplete":
+			return Change{terminated: true}, true
 		case "netconf-config-change":
 			var event struct {
 				User      string `xml:"changed-by>username"`

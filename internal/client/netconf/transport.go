@@ -12,6 +12,8 @@ import (
 	"time"
 
 	rpc "github.com/Juniper/go-netconf/netconf"
+
+	"github.com/netdrift/netdrift/internal/client/trace"
 )
 
 // transport stands in for go-netconf's own, which decodes no chunks, takes a cut message for a whole one,
@@ -24,8 +26,14 @@ type transport struct {
 	// closed waits until the connection is closed and its reader has returned.
 	closed sync.WaitGroup
 
+	trace  *trace.Trace
+	redact func(text string) string
+
 	replies chan envelope
 	changes chan Change
+	// terminated is closed when the device has ended a subscription.
+	terminated chan struct{}
+	terminate  func()
 
 	// pauseAfterHello is set for netconfd, which loses a chunked request that reaches it together with the hello.
 	pauseAfterHello bool
@@ -36,6 +44,9 @@ type transport struct {
 
 func newTransport(in io.Reader, out io.Writer, conn io.Closer, limit int) *transport {
 	t := &transport{framer: NewFramer(in, out, limit), replies: make(chan envelope, 1), changes: make(chan Change, 16)}
+	t.terminated = make(chan struct{})
+	t.terminate = sync.OnceFunc(func() { close(t.terminated) })
+	t.redact = func(text string) string { return text }
 	t.alive, t.end = context.WithCancelCause(context.Background())
 	t.closed.Add(1)
 	context.AfterFunc(t.alive, func() {
@@ -153,7 +164,11 @@ func (t *transport) dispatch() error {
 				return errors.New("the device sent a reply that nothing asked for")
 			}
 		case "notification":
-			if change, ok := parseChange(message); ok {
+			t.trace.Received(len(message))
+			change, ok := parseChange(message)
+			if change.terminated {
+				t.terminate()
+			} else if ok {
 				select {
 				case t.changes <- change:
 				default: // Those that wait lead to a read, which sees this change too.

@@ -1,6 +1,7 @@
 package iosxe
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"strings"
@@ -33,6 +34,37 @@ func (*Platform) CheckComplete(tree model.Node) error {
 		return errors.New("the answer lacks native/version and all else of native: " + causes)
 	case native.Get("version").Value() == "":
 		return fmt.Errorf("the answer lacks native/version, so %w: %s", platform.ErrPartial, causes)
+	}
+	return nil
+}
+
+// UnsavedPath returns the flag behind the question that reload asks. Older releases lack it.
+func (*Platform) UnsavedPath() string {
+	return "/Cisco-IOS-XE-device-hardware-oper:device-hardware-data/device-hardware/device-system-data/unsaved-config"
+}
+
+// SyncRequest returns the RPC that asks whether the APIs' copy of the configuration follows the CLI.
+func (*Platform) SyncRequest() string { return `<is-syncing xmlns="http://cisco.com/yang/cisco-ia"/>` }
+
+// CheckSync reads the reply to SyncRequest, and returns why the copy lags and what ends that, or nil.
+// Older releases answer with a sentence and no flags, and so are never known to lag.
+func (*Platform) CheckSync(reply []byte) error {
+	var status struct {
+		Syncing         bool `xml:"syncing"`
+		Pending         bool `xml:"syncs-pending"`
+		RunningLocked   bool `xml:"running-datastore-locked"`
+		CandidateLocked bool `xml:"candidate-datastore-locked"`
+		CandidateDirty  bool `xml:"candidate-datastore-dirty"`
+	}
+	_ = xml.Unmarshal(reply, &status) // A reply that cannot be read sets no flag.
+	const lags = "changes made on the CLI do not reach the API, because "
+	switch {
+	case status.CandidateDirty:
+		return errors.New(lags + "the candidate datastore holds uncommitted edits; send <commit/> or <discard-changes/> over NETCONF")
+	case status.RunningLocked, status.CandidateLocked:
+		return errors.New(lags + `a datastore is locked; find the session with "show netconf-yang datastores", and end it with "clear netconf-yang session ID"`)
+	case status.Syncing, status.Pending:
+		return errors.New(lags + `the device has not finished copying them; if that lasts, look for %DMI in "show logging"`)
 	}
 	return nil
 }

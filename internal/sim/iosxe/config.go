@@ -98,10 +98,10 @@ func (d *Device) change(user string, edits ...edit) error {
 	if err != nil || tree.Same(d.tree) {
 		return err
 	}
-	d.tree, d.encoded = tree, weak.Pointer[[]byte]{}
+	d.tree, d.encoded, d.unsaved = tree, weak.Pointer[[]byte]{}, true
 	if d.quirks.OnChange == OnChangeWorks {
 		for w := range d.watchers {
-			w.tell(revision{tree, user})
+			w.tell(revision{tree: tree, user: user})
 		}
 	}
 	return nil
@@ -176,6 +176,8 @@ func entriesOf(parent model.Node, collection *model.Schema) (entries []model.Nod
 type revision struct {
 	tree model.Node
 	user string
+	// terminated tells a NETCONF subscription to end.
+	terminated bool
 }
 
 // watcher is a subscription's queue of changes.

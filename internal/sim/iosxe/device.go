@@ -30,6 +30,8 @@ type Options struct {
 	NETCONF bool
 	// Candidate makes NETCONF write through the candidate datastore, and no longer to running.
 	Candidate bool
+	// KeyExchanges, if set, are the only ones that SSH offers.
+	KeyExchanges []string
 	// GNMIAddress and NETCONFAddress default to a free port of 127.0.0.1.
 	GNMIAddress, NETCONFAddress string
 	Quirks                      Quirks
@@ -56,16 +58,24 @@ type Quirks struct {
 	Busy          bool // reads and writes meet a locked database
 	RefuseWrites  bool // "Device refused one or more commands"
 	IgnoreWrites  bool // writes succeed, and change nothing
+
+	DenyReads      bool // the login succeeds, and NACM refuses every request
+	EchoPassword   bool // reads fail with a text that quotes the login
+	DirtyCandidate bool // is-syncing reports uncommitted edits
+	Locked         bool // is-syncing reports a lock on running
+	OldRelease     bool // is-syncing gives no flags, and there is no flag for unsaved configuration
 }
 
 // Device is a running simulation.
 type Device struct {
 	options       Options
 	reads, writes atomic.Int64
+	refusals      atomic.Int64
 
 	mu       sync.Mutex
 	tree     model.Node
 	encoded  weak.Pointer[[]byte] // native as JSON: kept between reads, yet no burden on a fleet's memory
+	unsaved  bool
 	quirks   Quirks
 	released chan struct{} // closed when the quirks change
 	watchers map[*watcher]struct{}
@@ -85,6 +95,7 @@ func Start(options Options) (*Device, error) {
 	if err := d.Load(options.Config); err != nil {
 		return nil, err
 	}
+	d.Save()
 	if err := d.Restart(); err != nil {
 		return nil, err
 	}
@@ -162,6 +173,18 @@ func (d *Device) Reads() int { return int(d.reads.Load()) }
 // Writes counts the requests that would change or lock anything, whether or not they succeeded.
 func (d *Device) Writes() int { return int(d.writes.Load()) }
 
+// RefusedLogins counts the logins that would count towards a lockout.
+func (d *Device) RefusedLogins() int { return int(d.refusals.Load()) }
+
+// TerminateSubscriptions ends the NETCONF subscriptions with subscription-terminated, and keeps their sessions.
+func (d *Device) TerminateSubscriptions() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for w := range d.watchers {
+		w.tell(revision{tree: d.tree, terminated: true})
+	}
+}
+
 // Subscriptions counts the open subscriptions to changes.
 func (d *Device) Subscriptions() int {
 	d.mu.Lock()
@@ -193,5 +216,15 @@ func (d *Device) awake(done <-chan struct{}) (Quirks, bool) {
 }
 
 func (d *Device) accepts(username, password string) bool {
-	return !d.currentQuirks().RefuseLogin && (d.options.Username == "" || username == d.options.Username && password == d.options.Password)
+	matches := d.options.Username == "" || username == d.options.Username && password == d.options.Password
+	if !matches || d.currentQuirks().RefuseLogin {
+		d.refusals.Add(1)
+		return false
+	}
+	return true
+}
+
+// echo is the text of a device that quotes the login in an error.
+func (d *Device) echo() string {
+	return fmt.Sprintf("no session for %s/%s", d.options.Username, d.options.Password)
 }

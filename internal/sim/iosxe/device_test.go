@@ -51,7 +51,7 @@ type protocol struct {
 }
 
 func connect(t *testing.T, device *sim.Device) []protocol {
-	login := netconf.Options{Address: device.NETCONFAddress(), Fingerprint: device.HostKeyFingerprint(), Credentials: device.Credentials}
+	login := netconf.Options{SSH: device.SSH()}
 	setter := gnmiwire.NewWriter(gnmiwire.Options{Address: device.GNMIAddress(), Credentials: device.Credentials})
 	protocols := []protocol{{
 		"gnmi", gnmi.New(gnmi.Options{Address: device.GNMIAddress(), Credentials: device.Credentials}, platform),
@@ -59,7 +59,7 @@ func connect(t *testing.T, device *sim.Device) []protocol {
 	}, {
 		"netconf", netconf.New(login, platform),
 		func(e *pb.Edit) error {
-			return netconfwire.NewWriter(netconfwire.Options(login)).Apply(t.Context(), e.GetBody())
+			return netconfwire.NewWriter(login).Apply(t.Context(), e.GetBody())
 		}, netconfwire.ErrRefused,
 	}}
 	t.Cleanup(func() { must(t, errors.Join(setter.Close(), protocols[0].source.Close(), protocols[1].source.Close())) })

@@ -43,6 +43,10 @@ func (s gnmiServer) admit(ctx context.Context) (user string, _ Quirks, _ error) 
 		return "", quirks, status.FromContextError(ctx.Err()).Err()
 	case !s.device.accepts(user, strings.Join(metadata.ValueFromIncomingContext(ctx, "password"), "")):
 		return "", quirks, status.Error(codes.Unauthenticated, "Invalid username or password")
+	case quirks.DenyReads:
+		return "", quirks, status.Error(codes.PermissionDenied, "Access denied")
+	case quirks.EchoPassword:
+		return "", quirks, status.Error(codes.Internal, s.device.echo())
 	case quirks.Busy:
 		return "", quirks, status.Error(codes.Unavailable, "Database is locked for writing")
 	}
@@ -64,6 +68,9 @@ func (s gnmiServer) Get(ctx context.Context, request *pb.GetRequest) (*pb.GetRes
 	_, quirks, err := s.admit(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if response := s.device.getUnsaved(request, quirks); response != nil {
+		return response, nil
 	}
 	paths, err := readable(request.GetEncoding(), request.GetPrefix(), request.GetPath())
 	if err != nil {
@@ -116,6 +123,7 @@ func (s gnmiServer) Set(ctx context.Context, request *pb.SetRequest) (*pb.SetRes
 	if err := s.device.write(user, edits...); err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
+	s.device.Save() // From 17.3 each Set saves, and with it whatever else was unsaved.
 	return response, nil
 }
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/netdrift/netdrift/internal/client/sshconn"
 )
 
 type identity struct {
@@ -73,6 +75,11 @@ func (d *Device) HostKey() ssh.PublicKey { return ownIdentity().hostKey.PublicKe
 
 // HostKeyFingerprint returns the host key's pin, as "SHA256:…".
 func (d *Device) HostKeyFingerprint() string { return ssh.FingerprintSHA256(d.HostKey()) }
+
+// SSH returns what a client needs to reach the device's NETCONF server.
+func (d *Device) SSH() sshconn.Options {
+	return sshconn.Options{Address: d.NETCONFAddress(), Fingerprint: d.HostKeyFingerprint(), Credentials: d.Credentials}
+}
 
 // Credentials returns the device's login, in the form that clients take.
 func (d *Device) Credentials() (username, password string, err error) {

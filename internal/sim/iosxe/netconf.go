@@ -100,6 +100,14 @@ func (s *session) answer(ctx context.Context, operation *element) string {
 		return rpcError("resource-denied", "resource denied: Sync is in progress")
 	case quirks.Busy:
 		return rpcError("lock-denied", "the configuration database is locked by session 18 yang_mgmt_infra tcp (system from 127.0.0.1)")
+	case quirks.DenyReads:
+		return rpcError("access-denied", "access denied")
+	case quirks.EchoPassword:
+		return rpcError("operation-failed", s.device.echo())
+	case name == "is-syncing":
+		return s.server.isSyncing(quirks)
+	case name == "get":
+		return s.get(operation.child("filter"), quirks)
 	case name == "get-config":
 		return s.getConfig(operation.child("filter"), quirks)
 	case name == "create-subscription":
@@ -168,6 +176,11 @@ func (s *session) follow(ctx context.Context, event func(user string) string) {
 			case <-ctx.Done():
 				return
 			case change := <-revisions:
+				if change.terminated {
+					s.notify(`<subscription-terminated xmlns="urn:ietf:params:xml:ns:yang:ietf-event-notifications">` +
+						`<subscription-id>2147483648</subscription-id></subscription-terminated>`)
+					return
+				}
 				s.notify(event(change.user))
 			}
 		}

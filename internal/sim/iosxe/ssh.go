@@ -49,6 +49,7 @@ func (s *netconfServer) serveSSH(ctx context.Context, conn net.Conn) {
 		}
 		return &ssh.Permissions{}, nil
 	}}
+	config.KeyExchanges = s.device.options.KeyExchanges
 	config.AddHostKey(ownIdentity().hostKey)
 	secured, channels, requests, err := ssh.NewServerConn(conn, config)
 	if err != nil {

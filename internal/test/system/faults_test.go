@@ -160,7 +160,7 @@ type fault struct {
 
 func (s *storm) strike() {
 	r, d := pick(s, s.routers...), pick(s, s.daemons...)
-	quirks := pick(s, sim.Quirks{Hang: true}, sim.Quirks{RefuseLogin: true}, sim.Quirks{AnswerNothing: true}, sim.Quirks{Busy: true})
+	quirks := pick(s, sim.Quirks{Hang: true}, sim.Quirks{EchoPassword: true}, sim.Quirks{AnswerNothing: true}, sim.Quirks{Busy: true})
 	stateFault, nothing := pick(s, stateFaults...), func() {}
 	faults := []fault{
 		{"device down", r.name, r.Stop, r.restart},

@@ -1,4 +1,4 @@
-package netconf
+package sshconn
 
 import (
 	"bytes"
@@ -16,6 +16,16 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// HostKeyError means that a server showed a host key which is not trusted.
+type HostKeyError struct {
+	Key     ssh.PublicKey
+	trusted string
+}
+
+func (e *HostKeyError) Error() string {
+	return fmt.Sprintf("the %s host key %s does not match %s", e.Key.Type(), ssh.FingerprintSHA256(e.Key), e.trusted)
+}
+
 func (o Options) verifyHost(config *ssh.ClientConfig) error {
 	check, trusted := pinned(o.Fingerprint), "the pinned fingerprint"
 	if o.Fingerprint == "" && o.KnownHosts != "" {
@@ -30,7 +40,7 @@ func (o Options) verifyHost(config *ssh.ClientConfig) error {
 	}
 	config.HostKeyCallback = func(host string, remote net.Addr, key ssh.PublicKey) error {
 		if check(host, remote, key) != nil {
-			return fmt.Errorf("the device's %s host key %s does not match %s", key.Type(), ssh.FingerprintSHA256(key), trusted)
+			return &HostKeyError{key, trusted}
 		}
 		return nil
 	}
@@ -81,7 +91,7 @@ func readKnownHosts(path string) (ssh.HostKeyCallback, error) {
 	}
 	defer os.Remove(plain.Name())
 	_, err = plain.Write(text)
-	if err = errors.Join(err, plain.Close()); err != nil {
+	if err := errors.Join(err, plain.Close()); err != nil {
 		return nil, err
 	}
 	known, err := knownhosts.New(plain.Name())

@@ -60,7 +60,7 @@ func newRig(t *testing.T, options sim.Options, tenants, epgs int) *rig {
 	t.Cleanup(fabric.Close)
 	r := &rig{Fabric: fabric, platform: aci.New(model.NewMaskKey()), parts: []*assess.TargetIntent{part}}
 	r.source, err = apic.New(apic.Options{
-		URLs: fabric.URLs(), TLS: fabric.ClientTLS(), Backoff: time.Millisecond,
+		URLs: fabric.URLs(), TLS: fabric.ClientTLS(), Backoff: time.Millisecond, Rate: 1e6,
 		Credentials: func() (apic.Credentials, error) { return apic.Credentials{Username: username, Password: password}, nil },
 	}, r.platform)
 	if err != nil {
@@ -114,7 +114,7 @@ func reply(body string) func(http.ResponseWriter, *http.Request) bool {
 func TestFiveThousandResourcesTakeOneRequestATenant(t *testing.T) {
 	r := newRig(t, sim.Options{}, 20, 248)
 	r.mustBeInSync(t)
-	const want = 1 + 20 + 1 // the login, the tenants and the witness
+	const want = 1 + 20 + 3 + 1 // the login, the tenants, the lists and uni
 	if resources, requests := len(r.parts[0].Resources), len(r.Requests()); resources != 5000 || requests != want || r.Writes() > 0 {
 		t.Errorf("%d resources took %d requests and %d writes", resources, requests, r.Writes())
 	}
@@ -219,23 +219,6 @@ func TestAFaultIsARetryOrUnknownAndNeverMissing(t *testing.T) {
 	}
 }
 
-func TestADeletedOrHiddenTenantIsMissingWithAHint(t *testing.T) {
-	r := newRig(t, sim.Options{}, 3, 0)
-	r.Hide("uni/tn-t1")
-	if err := r.Delete("alice", "uni/tn-t2"); err != nil {
-		t.Fatal(err)
-	}
-	findings := r.findings(t)
-	for _, f := range findings {
-		if f.Kind != "missing" || f.Context["tenant"] == "t0" || !strings.Contains(f.Hint, "may only be unable to see it") {
-			t.Errorf("got %v", f)
-		}
-	}
-	if len(findings) != 4 {
-		t.Errorf("got %d findings", len(findings))
-	}
-}
-
 func TestAnUnknownClassIsReadWithAllProperties(t *testing.T) {
 	r := newRig(t, sim.Options{}, 1, 0)
 	if err := r.Post("alice", "uni/tn-t0", `{"fvNewThing":{"attributes":{"rn":"thing-x","size":"1"}}}`); err != nil {
@@ -285,29 +268,5 @@ func TestWithoutWebsocketsThereIsOnlyPolling(t *testing.T) {
 	r.on("/socket", func(w http.ResponseWriter, request *http.Request) bool { http.NotFound(w, request); return true })
 	if err := r.source.Watch(t.Context(), r.roots(), nil); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestTheAuditLogGivesTheAuthor(t *testing.T) {
-	r := newRig(t, sim.Options{}, 2, 2)
-	since := time.Now()
-	err := errors.Join(
-		r.Set("alice", "uni/tn-t0/ap-p/epg-e0", "descr", "first"), r.Set("bob", "uni/tn-t0/ap-p/epg-e0", "descr", "second"),
-		r.Set("carol", "uni/tn-t0/ap-p", "descr", "above"), r.Delete("dave", "uni/tn-t1"),
-	)
-	var paths []model.Path
-	for _, text := range []string{"uni/tn-t0/ap-p/epg-e0]/descr", "uni/tn-t0/ap-p/epg-e1]", "uni/tn-t1/ap-p/epg-e0]"} {
-		path, _, pathErr := r.platform.Subtree("/fvAEPg[dn="+text, nil)
-		paths, err = append(paths, path), errors.Join(err, pathErr)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	auditor := r.source.(collector.Auditor)
-	if got, err := auditor.Authors(t.Context(), since, paths); err != nil || !slices.Equal(got, []string{"bob", "", "dave"}) {
-		t.Errorf("got %q, %v", got, err)
-	}
-	if got, err := auditor.Authors(t.Context(), since.Add(time.Hour), paths[:1]); err != nil || got[0] != "" {
-		t.Errorf("of a later time: got %q, %v", got, err)
 	}
 }

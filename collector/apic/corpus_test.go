@@ -17,10 +17,14 @@ import (
 
 // Each drift run goes the whole way: read over HTTPS, saved as a snapshot, repaired by its fixes, and read again.
 func TestCorpusThroughTheSimulator(t *testing.T) {
-	runs := slices.DeleteFunc(corpus.Runs(t, "aci"), func(run corpus.Run) bool { return len(run.Findings) == 0 })
+	runs := slices.DeleteFunc(corpus.Runs(t, "aci"), func(run corpus.Run) bool {
+		// Two runs have a fabric without uni/userext, or without its user admin. The simulator has both, like any APIC.
+		isImpossible := strings.HasSuffix(run.Folder, "/global_security") && (run.Live == "drift-gone.json" || run.Strict)
+		return len(run.Findings) == 0 || isImpossible
+	})
 	r := newRig(t, sim.Options{}, 0, 0)
 	writer, err := apicclient.NewWriter(apicclient.Config{
-		URLs: r.URLs(), TLS: r.ClientTLS(),
+		URLs: r.URLs(), TLS: r.ClientTLS(), Rate: 1e6,
 		Credentials: func() (apicclient.Credentials, error) {
 			return apicclient.Credentials{Username: username, Password: password}, nil
 		},

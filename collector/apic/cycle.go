@@ -22,33 +22,12 @@ var (
 	errTooBig = errors.New("the APIC says that the result dataset is too big")
 )
 
-// cycle is one attempt to read everything from one controller.
+// cycle is one attempt to read some roots from one controller.
 type cycle struct {
 	*source
+	roots      rootSet
 	controller string
-}
-
-func (c *cycle) read(ctx context.Context, roots []string) ([]apicclient.Object, error) {
-	maps.DeleteFunc(c.tooBig, func(_ apicclient.Query, refused time.Time) bool { return time.Since(refused) > tooBigFor })
-	var objects []apicclient.Object
-	for _, root := range roots {
-		query := queryOf(root)
-		subtree, err := c.subtree(ctx, query)
-		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", query.DN, err)
-		}
-		objects = append(objects, subtree...)
-	}
-
-	// A controller that is starting, or has lost its cluster, can answer everything with nothing. Every account sees uni.
-	witness, err := c.get(ctx, apicclient.Query{DN: "uni", ConfigOnly: true})
-	if err != nil {
-		return nil, fmt.Errorf("read uni: %w", err)
-	}
-	if len(witness.Objects) == 0 {
-		return nil, fmt.Errorf("%s does not show uni, which every APIC has, so what it leaves out may still exist", c.controller)
-	}
-	return append(objects, witness.Objects...), nil
+	fresh      map[string]part // what it has read, by root
 }
 
 func (c *cycle) get(ctx context.Context, query apicclient.Query) (apicclient.Answer, error) {

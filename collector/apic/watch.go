@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/netdrift/netdrift/collector"
 	apicclient "github.com/netdrift/netdrift/internal/client/apic"
@@ -14,16 +13,26 @@ import (
 // chatter matches the classes that change all day without anyone configuring anything: faults, health and endpoints.
 var chatter = regexp.MustCompile(`^(fault(Inst|Delegate|Counts|Summary)|healthInst|fvCEp|fvIp|fvRsCEpToPathEp|fvRsToVm|fvRsToNic|fvRsHyper|fvReportingNode)$`)
 
-// Watch implements collector.Source. An event only triggers a read, for the APIC replays none that were lost.
-func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink) error {
-	queries := make([]apicclient.Query, len(roots))
-	for i, root := range roots {
+// Watch implements collector.Source. An event only triggers a read of its root, for the APIC replays none that were lost.
+func (s *source) Watch(ctx context.Context, texts []string, sink collector.Sink) error {
+	roots := parseRoots(texts)
+	var queries []apicclient.Query
+	for _, text := range texts {
 		// Only the events matter, so the answer is kept to one object.
-		queries[i] = apicclient.Query{DN: queryOf(root).DN, Scope: apicclient.Subtree, ConfigOnly: true, PageSize: 1}
+		r := roots[text]
+		query := apicclient.Query{DN: r.query.DN, Class: r.query.Class, ConfigOnly: true, PageSize: 1}
+		if !r.isList() || r.query.Nested {
+			query.Scope = apicclient.Subtree
+		}
+		queries = append(queries, query)
 	}
 	ready := func() { sink.Trigger("") } // for what changed while nobody listened
 	err := s.client.Subscribe(ctx, queries, ready, func(objects []apicclient.Object) {
-		if slices.ContainsFunc(objects, isConfiguration) {
+		for _, object := range objects {
+			class, _, _ := object.Head()
+			if chatter.MatchString(class) {
+				continue
+			}
 			sink.Trigger("")
 		}
 	})
@@ -31,9 +40,4 @@ func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink)
 		return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 	}
 	return err
-}
-
-func isConfiguration(object apicclient.Object) bool {
-	class, _, _ := object.Head()
-	return !chatter.MatchString(class)
 }

@@ -5,14 +5,9 @@
 package ndo
 
 import (
-	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/maphash"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -40,13 +35,15 @@ type Options struct {
 	Backoff time.Duration
 }
 
-// Decoder turns documents into a tree. The trees of single documents must merge into that of all.
+// Decoder turns documents into a tree.
 type Decoder interface {
 	// Decode reads one JSON object whose keys are API paths and whose values are NDO's answers.
 	Decode(documents []byte) (model.Node, error)
+	// Join merges the trees of single documents, by their paths. That of a document which does not exist is absent.
+	Join(documents map[string]model.Node) model.Node
 }
 
-// New returns a source for one orchestrator. It does not connect.
+// New returns a source for one orchestrator. It is also a collector.Auditor. It does not connect.
 func New(options Options, decoder Decoder) (collector.Source, error) {
 	client, err := ndoclient.New(ndoclient.Options(options))
 	if err != nil {
@@ -68,78 +65,20 @@ type source struct {
 	// trustFor bounds how long a counter spares a read: it is not known that every edit raises it.
 	trustFor time.Duration
 
-	kept     map[string]document      // from the last whole read; only Read uses it
-	lastSeen atomic.Pointer[counters] // by that read
+	kept atomic.Pointer[map[string]document] // from the last good read, by path
+}
+
+// last returns what the last good read kept of a document.
+func (s *source) last(path string) document {
+	if kept := s.kept.Load(); kept != nil {
+		return (*kept)[path]
+	}
+	return document{}
 }
 
 func (s *source) Close() error {
 	s.client.Close()
 	return nil
-}
-
-// Watch asks for the counters every few seconds, and triggers a read when one is not what the last read saw.
-func (s *source) Watch(ctx context.Context, roots []string, sink collector.Sink) error {
-	ticker := time.NewTicker(s.watchEvery)
-	defer ticker.Stop()
-	for {
-		seen := s.lastSeen.Load()
-		if seen != nil && !slices.ContainsFunc(roots, func(root string) bool { return (*seen)[root] != "" }) {
-			return fmt.Errorf("NDO lists no version counter for these documents: %w", errors.ErrUnsupported)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-ticker.C:
-		}
-		now, err := s.counters(ctx, roots)
-		if err != nil {
-			return err
-		}
-		seen = s.lastSeen.Load()
-		if seen == nil || slices.ContainsFunc(roots, func(root string) bool { return now[root] != (*seen)[root] }) {
-			sink.Trigger("")
-		}
-	}
-}
-
-// counters holds each schema and template that NDO lists, by its path, with its version counter or "".
-type counters map[string]json.Number
-
-const (
-	schemasFolder   = "api/v1/schemas/"
-	templatesFolder = "api/v1/templates/"
-)
-
-// counters reads the lists that the roots need. One that this release or this account lacks lists nothing.
-func (s *source) counters(ctx context.Context, roots []string) (counters, error) {
-	type summary struct {
-		ID, TemplateID string
-		Counter        json.Number `json:"_updateVersion"`
-	}
-	var schemas struct{ Schemas []summary }
-	var templates []summary
-	for _, list := range []struct {
-		folder, name string
-		into         any
-	}{{schemasFolder, "list-identity", &schemas}, {templatesFolder, "summaries", &templates}} {
-		if !slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(root, list.folder) && !isLookup(root) }) {
-			continue
-		}
-		body, err := s.client.Get(ctx, list.folder+list.name)
-		if err == nil {
-			_ = json.Unmarshal(body, list.into) // what has another shape gives no counter, and is read in full
-		} else if !notOffered(err) {
-			return nil, err
-		}
-	}
-	listed := counters{}
-	for _, schema := range schemas.Schemas {
-		listed[schemasFolder+schema.ID] = schema.Counter
-	}
-	for _, template := range templates {
-		listed[templatesFolder+template.TemplateID] = template.Counter
-	}
-	return listed, nil
 }
 
 // notOffered reports that NDO refused a path for good, as it does one that it lacks or that the account may not see.

@@ -42,6 +42,8 @@ type document struct {
 	basis   string            // while this stays the same, the document is taken not to have changed; "" is never
 	tenants map[string]string // of a schema, by template
 	release string            // of the version document
+
+	counters counters // of a list
 }
 
 // cycle is one read.
@@ -60,27 +62,28 @@ func (s *source) Read(ctx context.Context, roots []string) (model.Node, error) {
 	if err := c.read(ctx, roots); err != nil {
 		return model.Node{}, err
 	}
-	s.kept = c.documents
-	s.lastSeen.Store(&c.listed)
-	tree := c.documents[versionPath].tree
-	for _, path := range slices.Sorted(maps.Keys(c.documents)) {
-		if part := c.documents[path].tree; part.Exists() {
-			tree = tree.Merge(part)
-		}
+	s.kept.Store(&c.documents)
+	trees := make(map[string]model.Node, len(c.documents))
+	for path, d := range c.documents {
+		trees[path] = d.tree
 	}
-	return tree, nil
+	return s.decoder.Join(trees), nil
 }
 
-func (c *cycle) read(ctx context.Context, roots []string) (err error) {
+func (c *cycle) read(ctx context.Context, roots []string) error {
 	if err := c.fetch(ctx, versionPath, ""); err != nil {
 		return err
 	}
 	if c.documents[versionPath].release == "" {
 		return fmt.Errorf("%s gives no version, so this is not an orchestrator that is ready", versionPath)
 	}
-	if c.listed, err = c.counters(ctx, roots); err != nil {
+	if err := c.fetchAll(ctx, c.listsFor(roots)); err != nil {
 		return err
 	}
+	c.listed = counters{}
+	maps.Copy(c.listed, c.documents[schemaList].counters)
+	maps.Copy(c.listed, c.documents[templateList].counters)
+
 	bases := map[string]string{}
 	for _, root := range roots {
 		if c.standalone {
@@ -89,7 +92,7 @@ func (c *cycle) read(ctx context.Context, roots []string) (err error) {
 		switch {
 		case root == dashboardSites || root == standaloneSites:
 			bases[root] = "names" // they only label findings
-		case !isLookup(root) && !strings.HasSuffix(root, statesSuffix):
+		case !isList(root) && !isLookup(root) && !strings.HasSuffix(root, statesSuffix):
 			bases[root] = string(c.listed[root])
 		}
 	}
@@ -129,7 +132,7 @@ func (c *cycle) fetchAll(ctx context.Context, bases map[string]string) error {
 }
 
 func (c *cycle) fetch(ctx context.Context, path, basis string) error {
-	d := c.kept[path]
+	d := c.last(path)
 	if basis == "" || basis != d.basis || time.Since(d.readAt) >= c.trustFor {
 		var err error
 		if d, err = c.get(ctx, path, basis); err != nil {
@@ -143,12 +146,14 @@ func (c *cycle) fetch(ctx context.Context, path, basis string) error {
 }
 
 func (c *cycle) get(ctx context.Context, path, basis string) (document, error) {
-	d, now := c.kept[path], time.Now()
+	d, now := c.last(path), time.Now()
 	isStates := strings.HasSuffix(path, statesSuffix)
 	_, listed := c.listed[path]
 	body, err := c.client.Get(ctx, path)
 	switch {
 	case err == nil:
+	case isList(path) && notOffered(err):
+		return c.refusedList(path, err)
 	case errors.Is(err, ndoclient.ErrGone) && listed:
 		return d, fmt.Errorf("NDO lists %s, yet says that it does not exist", path)
 	case errors.Is(err, ndoclient.ErrGone) && path != versionPath,
@@ -166,6 +171,9 @@ func (c *cycle) get(ctx context.Context, path, basis string) (document, error) {
 	// A deploy raises no counter, so states that list an object are read until they list none.
 	if isStates && bytes.Contains(body, []byte(`"state"`)) {
 		basis = ""
+	}
+	if isList(path) {
+		d.counters, basis = countersIn(path, body), ""
 	}
 	d.readAt, d.basis = now, basis
 	return d, nil

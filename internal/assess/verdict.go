@@ -43,6 +43,7 @@ func (u *UnreadableIntent) Error() string {
 func Conclude(status *pb.Target, evidence Evidence) {
 	status.State, status.Reason, status.Error = pb.StateUnknown, "", ""
 	coverage := status.GetCoverage()
+	hidden := slices.IndexFunc(coverage.GetGaps(), func(gap *pb.Gap) bool { return gap.GetReason() == string(platform.NotVisible) })
 	switch {
 	case errors.Is(evidence.ReadError, ErrNotRead):
 		status.Reason, status.Error = pb.ReasonNotRead, ErrNotRead.Error()
@@ -50,6 +51,10 @@ func Conclude(status *pb.Target, evidence Evidence) {
 		status.Reason, status.Error = pb.ReasonReadFailed, printable(evidence.ReadError.Error())
 	case evidence.Unreadable != nil:
 		status.Reason, status.Error = pb.ReasonIntentUnreadable, evidence.Unreadable.Error()
+	case hidden >= 0 && evidence.Findings == 0:
+		// The object may have been deleted, so the target cannot be called in sync.
+		gap := coverage.GetGaps()[hidden]
+		status.Reason, status.Error = gap.GetReason(), "the account does not see "+gap.GetResource()+": "+gap.GetDetail()
 	case coverage.GetChecked() > 0 || evidence.Findings > 0:
 		status.State = pb.StateInSync
 	case coverage.GetComparedWith() == pb.WithBaseline || coverage.GetComparedWith() == pb.WithIntentAndBaseline:

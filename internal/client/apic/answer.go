@@ -111,6 +111,17 @@ func IsTooBig(err error) bool {
 	return ok && strings.Contains(refusal.Text, tooBigText)
 }
 
+// IsRefusal reports whether a controller understood a request and turned it down. A failed login is not that.
+func IsRefusal(err error) bool {
+	refusal, ok := err.(*Error) //nolint:errorlint // the refusal of a login is wrapped, and must not match
+	return ok && refusal.Status < http.StatusInternalServerError && !refusal.blamesSession()
+}
+
+func (e *Error) blamesSession() bool {
+	text := strings.ToLower(e.Text)
+	return e.denied() && (strings.Contains(text, "token") || strings.Contains(text, "signature") || strings.Contains(text, "padding"))
+}
+
 // isVerdict reports whether an error is about the request, rather than the controller that got it.
 func isVerdict(err error) bool {
 	if refusal, ok := errors.AsType[*Error](err); ok {

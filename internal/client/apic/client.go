@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/netdrift/netdrift/internal/client/rest"
 )
 
@@ -23,6 +25,9 @@ const (
 	requestTimeout = 100 * time.Second // the APIC's web server gives up after 90 s
 	maxAnswerBytes = 256 << 20
 	busyRetries    = 4
+
+	// defaultRate is half of the most that the APIC's own throttle can be set to allow.
+	defaultRate = 20
 )
 
 // Config says where a cluster is and how to log in.
@@ -35,6 +40,8 @@ type Config struct {
 	Credentials func() (Credentials, error)
 	// Backoff is the first pause after a busy answer; each further one doubles. The default is 500 ms.
 	Backoff time.Duration
+	// Rate is the most requests that are sent in a second. The default is 20.
+	Rate int
 }
 
 // Client reads from one cluster.
@@ -42,6 +49,7 @@ type Client struct {
 	http        *http.Client
 	credentials func() (Credentials, error)
 	backoff     time.Duration
+	pace        *rate.Limiter
 	controllers []*controller
 	current     atomic.Int32 // index into controllers
 }
@@ -55,6 +63,8 @@ func New(config Config) (*Client, error) {
 		return nil, errors.New("no APIC credentials are given")
 	}
 	c := &Client{http: rest.Client(config.TLS), credentials: config.Credentials, backoff: cmp.Or(config.Backoff, 500*time.Millisecond)}
+	perSecond := cmp.Or(config.Rate, defaultRate)
+	c.pace = rate.NewLimiter(rate.Limit(perSecond), perSecond/2+1)
 	for i, address := range config.URLs {
 		base, err := rest.BaseURL(address)
 		if err != nil {
@@ -81,6 +91,8 @@ type request struct {
 	body    []byte
 	cookies []string
 	paged   bool // the answer may hold fewer objects than it counts
+	// optional is set where the account may lack the right. Only a refusal that blames the token then leads to a new login.
+	optional bool
 }
 
 // anywhere sends a request to the current controller, or to the next that works.
@@ -119,6 +131,9 @@ func (c *Client) patiently(ctx context.Context, to *controller, r request) (Answ
 
 // send makes one HTTP exchange and judges its answer.
 func (c *Client) send(ctx context.Context, to *controller, r request) (Answer, error) {
+	if err := sleep(ctx, c.pace.Reserve().Delay()); err != nil {
+		return Answer{}, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, r.method, to.base+r.target, bytes.NewReader(r.body))
@@ -146,4 +161,16 @@ func withoutURL(err error) error {
 		return wrapped.Err
 	}
 	return err
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }

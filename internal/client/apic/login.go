@@ -47,6 +47,7 @@ type session struct {
 	token    string
 	issued   time.Time
 	lifetime time.Duration
+	roles    []string
 }
 
 func (s session) cookie() string { return "APIC-cookie=" + s.token }
@@ -70,7 +71,7 @@ func (c *Client) authorized(ctx context.Context, to *controller, r request) (Ans
 			return Answer{}, err
 		}
 		answer, err := c.send(ctx, to, r.with(s.cookie()))
-		if refusal, ok := errors.AsType[*Error](err); !ok || !refusal.denied() || refused != "" {
+		if refusal, ok := errors.AsType[*Error](err); !ok || !refusal.denied() || refused != "" || r.optional && IsRefusal(err) {
 			return answer, err
 		}
 		refused = s.token
@@ -107,6 +108,9 @@ func (c *Client) session(ctx context.Context, to *controller, credentials Creden
 			refresh := request{method: http.MethodGet, target: "/api/aaaRefresh.json"}
 			// A session has a maximum age too, so a failed refresh only means a new login.
 			if s, err := sessionIn(c.send(ctx, to, refresh.with(old.cookie()))); err == nil {
+				if s.roles == nil {
+					s.roles = old.roles
+				}
 				to.session = s
 				return s, nil
 			}
@@ -137,7 +141,7 @@ func sessionIn(answer Answer, err error) (session, error) {
 	}
 	for _, object := range answer.Objects {
 		if _, properties, _ := object.Head(); properties["token"] != "" {
-			s := session{token: properties["token"], issued: time.Now(), lifetime: defaultLifetime}
+			s := session{token: properties["token"], issued: time.Now(), lifetime: defaultLifetime, roles: rolesIn(object)}
 			if seconds, _ := strconv.Atoi(properties["refreshTimeoutSeconds"]); seconds > 0 {
 				s.lifetime = time.Duration(seconds) * time.Second
 			}

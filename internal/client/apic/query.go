@@ -43,7 +43,7 @@ func (q Query) request(more ...string) request {
 		}
 	}
 	option(q.Scope != Self, "query-target", string(q.Scope))
-	option(q.Scope != Self && q.Class != "", "target-subtree-class", q.Class)
+	option(q.Scope != Self && q.DN != "" && q.Class != "", "target-subtree-class", q.Class)
 	option(q.Filter != "", "query-target-filter", q.Filter)
 	option(q.Nested, "rsp-subtree", "full")
 	option(q.ConfigOnly, "rsp-prop-include", "config-only")
@@ -55,7 +55,7 @@ func (q Query) request(more ...string) request {
 	if options = append(options, more...); len(options) > 0 {
 		target += "?" + strings.Join(options, "&")
 	}
-	return request{method: http.MethodGet, target: target, paged: q.PageSize > 0}
+	return request{method: http.MethodGet, target: target, paged: q.PageSize > 0, optional: q.DN == ""}
 }
 
 // escape percent-encodes as little as it can. The APIC checks a signature against the decoded URL,

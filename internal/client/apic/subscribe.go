@@ -22,7 +22,7 @@ const (
 var ErrNoSubscriptions = errors.New("the APIC offers no subscriptions")
 
 // Subscribe reports changes to what the queries select, until the context ends or the subscription breaks.
-// It calls ready once all are in place, and event with the objects of each message. Nothing is replayed.
+// It calls ready once all that the APIC accepts are in place, and event with the objects of each message. Nothing is replayed.
 func (c *Client) Subscribe(ctx context.Context, queries []Query, ready func(), event func([]Object)) error {
 	// Subscriptions belong to one controller's session, so find one that works and stay with it.
 	if _, err := c.Get(ctx, Query{DN: "uni", ConfigOnly: true}); err != nil {
@@ -43,25 +43,49 @@ func (c *Client) Subscribe(ctx context.Context, queries []Query, ready func(), e
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return listen(ctx, socket, event) })
 	group.Go(func() error {
-		var refreshes []request
-		for _, query := range queries {
-			r := query.request("subscription=yes", fmt.Sprintf("refresh-timeout=%.0f", subscriptionLifetime.Seconds()))
-			answer, err := c.patiently(ctx, to, r.with(cookies...))
-			switch {
-			case isVerdict(err):
-				return fmt.Errorf("%w: %w", ErrNoSubscriptions, err)
-			case err != nil:
-				return fmt.Errorf("subscribe: %w", err)
-			case answer.subscription == "":
-				return ErrNoSubscriptions
-			}
-			refresh := request{method: http.MethodGet, target: "/api/subscriptionRefresh.json?id=" + escape(answer.subscription)}
-			refreshes = append(refreshes, refresh.with(cookies...))
+		refreshes, err := c.subscribeEach(ctx, to, queries, cookies)
+		if err != nil {
+			return err
 		}
 		ready()
 		return c.keepAlive(ctx, to, refreshes, min(s.lifetime, subscriptionLifetime)/3)
 	})
 	return group.Wait()
+}
+
+// subscribeEach returns the requests that refresh the subscriptions. It passes over a query that the APIC refuses,
+// such as one for a subtree that is too big, and fails only if it refuses them all.
+func (c *Client) subscribeEach(ctx context.Context, to *controller, queries []Query, cookies []string) ([]request, error) {
+	var refreshes []request
+	refusal := ErrNoSubscriptions
+	for i, query := range queries {
+		if i > 0 {
+			if err := sleep(ctx, c.subscriptionGap()); err != nil {
+				return nil, err
+			}
+		}
+		r := query.request("subscription=yes", fmt.Sprintf("refresh-timeout=%.0f", subscriptionLifetime.Seconds()))
+		r.optional = true
+		answer, err := c.patiently(ctx, to, r.with(cookies...))
+		switch {
+		case IsRefusal(err) || IsTooBig(err):
+			refusal = fmt.Errorf("%w: %w", ErrNoSubscriptions, err)
+		case err != nil:
+			return nil, fmt.Errorf("subscribe: %w", err)
+		case answer.subscription != "":
+			refresh := request{method: http.MethodGet, target: "/api/subscriptionRefresh.json?id=" + escape(answer.subscription)}
+			refreshes = append(refreshes, refresh.with(cookies...))
+		}
+	}
+	if len(refreshes) == 0 {
+		return nil, refusal
+	}
+	return refreshes, nil
+}
+
+// subscriptionGap is 100 ms at the default rate. The APIC's web server has been seen to fail without such a pause.
+func (c *Client) subscriptionGap() time.Duration {
+	return time.Duration(2 * float64(time.Second) / float64(c.pace.Limit()))
 }
 
 // socketSession returns the session that opens a socket, and the cookies that tie a request to it.
@@ -113,14 +137,15 @@ func listen(ctx context.Context, socket *websocket.Conn, event func([]Object)) e
 // keepAlive refreshes subscriptions, and through those requests the session that holds them.
 func (c *Client) keepAlive(ctx context.Context, to *controller, refreshes []request, period time.Duration) error {
 	for {
-		select {
-		case <-time.After(period):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := sleep(ctx, period); err != nil {
+			return err
 		}
 		for _, refresh := range refreshes {
 			if _, err := c.patiently(ctx, to, refresh); err != nil {
 				return fmt.Errorf("refresh a subscription: %w", err)
+			}
+			if err := sleep(ctx, c.subscriptionGap()); err != nil {
+				return err
 			}
 		}
 	}

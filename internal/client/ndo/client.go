@@ -28,7 +28,7 @@ const (
 
 var readable = regexp.MustCompile(`^api/(?:v2/sites(?:/` + id + `)?|v1/(?:` +
 	`platform/(?:version|systemConfig|remote-locations/` + id + `)` +
-	`|sites|(?:schemas|templates|tenants|sites|users|labels)/` + id +
+	`|sites|tenants|users|audit-records\?[\w=&:.%-]+|(?:schemas|templates|tenants|sites|users|labels)/` + id +
 	`|schemas/` + id + `/policy-states` +
 	`|templates/objects\?type=\w+&tenant-id=[\w.~%+-]*&include-common=true))$`)
 

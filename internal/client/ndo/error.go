@@ -46,6 +46,11 @@ func (e *Error) Is(target error) bool {
 	return e.Code == http.StatusNotFound || goneText.MatchString(e.Message)
 }
 
+// Denied reports that NDO refused a fresh token, so that the account may not read the document.
+func (e *Error) Denied() bool {
+	return e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden
+}
+
 // Final reports a refusal that asking again would not change.
 func (e *Error) Final() bool { return !e.turnedAway() && !e.transient() }
 

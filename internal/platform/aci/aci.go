@@ -7,6 +7,7 @@ package aci
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,6 +27,9 @@ const (
 	maxNamesPerClass = 2048
 	maxNames         = 1 << 17
 )
+
+// ownNodes are the top nodes that netdrift keeps for its own use, beside the APIC's objects.
+var ownNodes = []string{readNode}
 
 // Platform implements platform.Platform.
 type Platform struct{ schema *model.Schema }
@@ -73,6 +77,10 @@ var identifier = regexp.MustCompile(`^[A-Za-z_]\w{0,95}$`)
 func (c *catalog) Child(parent *model.Schema, name string) (model.Definition, bool) {
 	bare, isClass := strings.CutPrefix(name, objectPrefix)
 	switch {
+	case parent.Parent() == nil && slices.Contains(ownNodes, name):
+		return model.Definition{Name: name, Shape: model.Container}, true
+	case parent.Name == readNode:
+		return model.Definition{Name: name, Shape: model.LeafList}, slices.Contains(readLists, name)
 	case !isObject(parent) && (!isClass || parent.Parent() != nil):
 		return model.Definition{}, false
 	case name == ndoMark:

@@ -177,6 +177,7 @@ func TestRoots(t *testing.T) {
 		"uni/exportcryptkey" + allProperties, "uni/fabric", "uni/fabric/maintgrp-odd" + allProperties, "uni/infra", "uni/phys-p",
 		"uni/tn-a", "uni/tn-below" + allProperties, "uni/tn-new" + allProperties, "uni/tn-rule",
 	}
+	want = slices.Sorted(slices.Values(append(want, "uni/tn-*?class=fvTenant", "uni/userext/role-*?class=aaaRole", usersRoot)))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

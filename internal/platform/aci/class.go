@@ -22,6 +22,8 @@ type classFacts struct {
 
 	WriteOnly   []string          `yaml:"write_only"` // secrets
 	ReadOnly    []string          `yaml:"read_only"`  // computed by the APIC
+	Actions     []string          `yaml:"actions"`    // writing one starts an action, after which it returns to rest
+	Decimal     []string          `yaml:"decimal"`
 	IP          []string          `yaml:"ip"`
 	MAC         []string          `yaml:"mac"`
 	Bitmask     []string          `yaml:"bitmask"`
@@ -138,7 +140,22 @@ func (c *class) isComputed(property string) bool {
 }
 
 // compares reports whether a property is configuration at all.
-func (c *class) compares(property string) bool { return !triggers[property] && !c.isComputed(property) }
+func (c *class) compares(property string) bool {
+	return !triggers[property] && !slices.Contains(c.Actions, property) && !c.isComputed(property)
+}
+
+// constantsOf returns the name of the set of constants that a property uses, or "".
+func (c *class) constantsOf(property string) string {
+	switch {
+	case c.Constants[property] != "":
+		return c.Constants[property]
+	case property == "dscp" || strings.HasSuffix(property, "Dscp"):
+		return "dscp"
+	case property == "cos" || strings.HasSuffix(property, "Cos"):
+		return "dot1p"
+	}
+	return ""
+}
 
 // hasKnownDefault reports whether it is known what a property holds when nobody sets it.
 func (c *class) hasKnownDefault(property string) bool {

@@ -32,6 +32,7 @@ type declared struct {
 	kept      bool // destroying the resource leaves it
 
 	properties  []property
+	noFlags     []property // sets of flags that the provider read back empty; they alone do not declare an object
 	children    []*declared
 	collections []collection
 }
@@ -104,7 +105,7 @@ func (d *declaration) unknown(attribute string) {
 // set gives an object a property, and notes why it cannot be compared if so.
 func (d *declaration) set(o *declared, p property) {
 	switch {
-	case triggers[p.name]:
+	case o.class.startsAction(p.name, p.value):
 		d.gap(p.attribute, platform.WriteOnly, "it triggers an action, and does not stay set")
 		return
 	case o.class.isComputed(p.name):
@@ -149,6 +150,7 @@ func (o *declared) merge(other *declared) {
 	for _, p := range other.properties {
 		o.set(p)
 	}
+	o.noFlags = append(o.noFlags, other.noFlags...)
 	o.children = append(o.children, other.children...)
 	o.collections = append(o.collections, other.collections...)
 }

@@ -16,7 +16,7 @@ import (
 func (*Platform) Declare(claims *model.Claims, owner *model.Owner, resource model.Resource, live model.Node) platform.Coverage {
 	d := interpret(resource)
 	for _, top := range d.tops {
-		d.claim(place{claims.For(owner), live, nil}, top, true)
+		d.claim(place{cursor: claims.For(owner), live: live, tree: live}, top, true)
 	}
 	return d.gaps
 }
@@ -26,6 +26,8 @@ type place struct {
 	cursor model.Cursor
 	live   model.Node
 	rns    []string
+	depth  int        // how many of the rns the tree has
+	tree   model.Node // the whole of it
 }
 
 func (d *declaration) claim(at place, o *declared, isTop bool) {
@@ -39,7 +41,17 @@ func (d *declaration) claim(at place, o *declared, isTop bool) {
 			d.gap(o.attribute, platform.Unsupported, problem)
 			return
 		}
-		at = place{at.cursor.Child(step), at.live.Child(step), append(slices.Clip(at.rns), rn)}
+		at.cursor, at.live, at.rns = at.cursor.Child(step), at.live.Child(step), append(slices.Clip(at.rns), rn)
+		if at.live.Exists() {
+			at.depth++
+		}
+	}
+	if o.presence == required && !at.live.Exists() {
+		if reason, detail := accountOf(at.tree).whyUnseen(o.class.name, at.rns, at.depth); reason != "" {
+			d.gap(o.attribute, reason, detail)
+			at.cursor.Withhold()
+			return
+		}
 	}
 	if o.presence == tolerated {
 		at.cursor.Tolerate()
@@ -62,18 +74,7 @@ func (d *declaration) claim(at place, o *declared, isTop bool) {
 		at.cursor.Keep()
 	}
 	schema := at.cursor.Schema()
-	for _, p := range o.properties {
-		leaf := schema.Child(p.name)
-		if leaf == nil {
-			d.gap(p.attribute, platform.Unsupported, errBadName.Error())
-			continue
-		}
-		cursor := at.cursor.Child(leaf.Step()).As(p.attribute).Want(strings.Clone(p.value))
-		// A value that is no longer declared can be called stale only if its absence would show.
-		if kept || !o.class.hasKnownDefault(p.name) {
-			cursor.Keep()
-		}
-	}
+	d.claimProperties(at, o, kept)
 	for _, c := range o.collections {
 		switch list := schema.Child(objectPrefix + c.class); {
 		case list == nil:
@@ -85,6 +86,32 @@ func (d *declaration) claim(at place, o *declared, isTop bool) {
 	}
 	for _, child := range o.children {
 		d.claim(at, child, o.presence == borrowed)
+	}
+}
+
+func (d *declaration) claimProperties(at place, o *declared, kept bool) {
+	schema := at.cursor.Schema()
+	for _, p := range o.properties {
+		leaf := schema.Child(p.name)
+		if leaf == nil {
+			d.gap(p.attribute, platform.Unsupported, errBadName.Error())
+			continue
+		}
+		cursor := at.cursor.Child(leaf.Step()).As(p.attribute)
+		if equal := rewriteRule(leaf, at.rns, p.value); equal != nil {
+			cursor.Using(equal)
+		}
+		cursor.Want(strings.Clone(p.value))
+		// A value that is no longer declared can be called stale only if its absence would show.
+		if kept || !o.class.hasKnownDefault(p.name) {
+			cursor.Keep()
+		}
+	}
+	for _, p := range o.noFlags {
+		isSetElsewhere := slices.ContainsFunc(o.properties, func(other property) bool { return other.name == p.name })
+		if leaf := schema.Child(p.name); leaf != nil && !isSetElsewhere && o.presence == required {
+			at.cursor.Child(leaf.Step()).As(p.attribute).Optional().Keep().Want("")
+		}
 	}
 }
 
@@ -112,27 +139,29 @@ func locate(parent *model.Schema, live model.Node, class, rn string) (step model
 	return step, problem
 }
 
-// Environment sums up the objects that locate can find only by looking: those whose class would be guessed wrong.
+// Environment sums up what Declare looks up: the objects whose class would be guessed wrong, and what the account sees.
 func (*Platform) Environment(live model.Node) string {
-	var surprises []string
-	var walk func(path model.Path, node model.Node)
-	walk = func(path model.Path, node model.Node) {
+	account := accountOf(live)
+	facts := slices.Clone(account.roles)
+	var walk func(path model.Path, node model.Node, above string)
+	walk = func(path model.Path, node model.Node, above string) {
 		for child := range node.Children() {
 			if !isObject(child.Schema) {
 				continue
 			}
 			below := append(path, child.Step) //nolint:gocritic // the path is not kept, so siblings may share it
-			if GuessClass(className(node.Schema), rnOf(child.Step)) != className(child.Schema) {
-				surprises = append(surprises, below.Identity())
+			class := className(child.Schema)
+			if GuessClass(above, rnOf(child.Step)) != class || account.mayNotSee(below) {
+				facts = append(facts, below.Identity())
 			}
-			walk(below, child)
+			walk(below, child, class)
 		}
 	}
-	walk(make(model.Path, 0, maxDNDepth), live)
-	if len(surprises) == 0 {
+	walk(make(model.Path, 0, maxDNDepth), live, "")
+	if len(facts) == 0 {
 		return ""
 	}
-	slices.Sort(surprises)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", surprises))
+	slices.Sort(facts)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", facts))
 	return hex.EncodeToString(sum[:])
 }

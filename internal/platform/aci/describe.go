@@ -29,6 +29,8 @@ func hint(finding model.Finding, object model.Path, live model.Node) string {
 	case wantsInvalidAnnotation(finding):
 		return "the APIC refuses this annotation: it takes one value of at most 128 letters, digits and _.:- (no comma); " +
 			"for several labels use annotations or tags"
+	case absent < 2 && tenantOf(object) != "" && accountOf(live).known():
+		return "tenant " + tenantOf(object) + " is deleted"
 	case absent < 2 && tenantOf(object) != "":
 		return "tenant " + tenantOf(object) + " is deleted, or the account may only be unable to see it: " +
 			"RBAC hides what lies outside its security domains"

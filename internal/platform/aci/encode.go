@@ -13,9 +13,15 @@ import (
 func (*Platform) Encode(tree model.Node) ([]byte, error) {
 	imdata := jsondoc.Value{Name: "imdata", Kind: jsondoc.Array}
 	for _, top := range tree.Sorted() {
-		imdata.Items = append(imdata.Items, encodeObject(top, text("dn", rnOf(top.Step))))
+		if isObject(top.Schema) {
+			imdata.Items = append(imdata.Items, encodeObject(top, text("dn", rnOf(top.Step))))
+		}
 	}
-	answer := jsontext.Value(object("", text("totalCount", strconv.Itoa(len(imdata.Items))), imdata).JSON())
+	document := object("", text("totalCount", strconv.Itoa(len(imdata.Items))), imdata)
+	if record := encodeRead(tree); len(record.Items) > 0 {
+		document.Items = append(document.Items, record)
+	}
+	answer := jsontext.Value(document.JSON())
 	if err := answer.Indent(jsontext.WithIndent("  ")); err != nil {
 		return nil, err
 	}

@@ -115,6 +115,20 @@ func (d *declaration) rest(attributes *jsondoc.Value) {
 	d.listUnused(attributes, restUses, "")
 }
 
+// splitObject opens {CLASS: {"attributes": …, "children": …}}.
+func splitObject(object *jsondoc.Value) (class string, body *jsondoc.Value, err error) {
+	if !object.Is(jsondoc.Object) || len(object.Items) != 1 {
+		return "", nil, errNotObject
+	}
+	body = &object.Items[0]
+	attributes, children := body.Get("attributes"), body.Get("children")
+	if !identifier.MatchString(body.Name) || !attributes.Is(jsondoc.Object) && (attributes != nil || children == nil) ||
+		!children.Is(jsondoc.Array) && !children.Is(jsondoc.Null) {
+		return "", nil, errNotObject
+	}
+	return body.Name, body, nil
+}
+
 // restDN finds where a posted object lies. The URL may name the object or its parent.
 func restDN(class string, content *jsondoc.Value, url string, id *jsondoc.Value) []string {
 	if dn := content.Get("dn").String(); dn != "" {

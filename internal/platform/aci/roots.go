@@ -11,11 +11,23 @@ import (
 // allProperties ends a root that must be read with all properties, and not only the configurable ones.
 const allProperties = "?rsp-prop-include=all"
 
+// withChildren ends the root of a class list whose objects come with all that lies below them.
+const withChildren = "&rsp-subtree=full"
+
+const usersRoot = "uni/userext/user-*?class=aaaUser" + withChildren
+
+// classLists are read on every fabric, since no declared object holds a new tenant, user or role.
+var classLists = []struct{ name, root string }{
+	{"tenants", "uni/tn-*?class=fvTenant"},
+	{"users", usersRoot},
+	{"roles", "uni/userext/role-*?class=aaaRole"},
+}
+
 // thinWhenConfigOnly holds the starts of the DNs whose objects lose too much in a config-only answer.
 var thinWhenConfigOnly = []string{"uni/fabric/fwgrp-", "uni/fabric/fwpol-", "uni/fabric/maintgrp-", "uni/fabric/maintpol-", "uni/exportcryptkey"}
 
 // Roots returns the DNs whose subtrees hold all that is declared: one for each tenant, and for each
-// other child of uni, such as uni/infra. A DN may end in ?rsp-prop-include=all.
+// other child of uni, such as uni/infra. A DN may end in ?rsp-prop-include=all. The class lists are always among them.
 func (*Platform) Roots(resources []model.Resource, rules []model.Path) []string {
 	needsAll := map[string]bool{}
 	// A config-only answer names no child, so each rn on the way must be one that the tables can build.
@@ -62,6 +74,9 @@ func (*Platform) Roots(resources []model.Resource, rules []model.Path) []string 
 		if needsAll[root] {
 			roots[i] += allProperties
 		}
+	}
+	for _, list := range classLists {
+		roots = append(roots, list.root)
 	}
 	slices.Sort(roots)
 	return roots

@@ -39,10 +39,12 @@ func (c *class) respelling(property string) func(string) string {
 	case slices.Contains(c.Bitmask, property):
 		zero := c.BitmaskZero[property]
 		return func(bits string) string { return canonicalBits(bits, zero) }
-	case c.Constants[property] != "":
-		return byConstants(c.Constants[property])
-	case property == "targetDscp" || property == "matchDscp":
-		return byConstants("dscp")
+	case c.constantsOf(property) != "":
+		return byConstants(c.constantsOf(property))
+	case slices.Contains(c.Decimal, property):
+		return canonicalDecimal
+	case property == "cert" || property == "certChain":
+		return func(pem string) string { return strings.Join(strings.Fields(pem), " ") }
 	case property == "areaId":
 		return canonicalArea
 	case freeText[property] || namesTarget(property):
@@ -93,10 +95,11 @@ func canonicalArea(area string) string {
 }
 
 var (
-	wordList   = regexp.MustCompile(`^[A-Za-z][\w.-]*(,[A-Za-z][\w.-]*)+$`)
-	fixedPoint = regexp.MustCompile(`^\d+\.\d{6}$`)
-	macAddress = regexp.MustCompile(`^[[:xdigit:]]{2}(:[[:xdigit:]]{2}){5}$`)
-	bracketed  = regexp.MustCompile(`\[[[:xdigit:]:./]+\]`)
+	wordList      = regexp.MustCompile(`^[A-Za-z][\w.-]*(,[A-Za-z][\w.-]*)+$`)
+	fixedPoint    = regexp.MustCompile(`^\d+\.\d{6}$`)
+	decimalNumber = regexp.MustCompile(`^\d*\.?\d*$`)
+	macAddress    = regexp.MustCompile(`^[[:xdigit:]]{2}(:[[:xdigit:]]{2}){5}$`)
+	bracketed     = regexp.MustCompile(`\[[[:xdigit:]:./]+\]`)
 )
 
 // canonicalUntyped goes by a value's looks, for the tables give the type of few properties.

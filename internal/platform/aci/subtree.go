@@ -145,8 +145,9 @@ func (o *liveObject) readWritten(class string, body *jsondoc.Value) error {
 	if !body.Is(jsondoc.Object) && !body.Is(jsondoc.Null) {
 		return fmt.Errorf("the value of a %s must be a map of its properties", class)
 	}
-	o.class, o.attributes = class, writtenProperties(body)
-	for property := range o.attributes.All() {
+	written := writtenProperties(body)
+	o.describe(class, written)
+	for property := range written.All() {
 		if err := checkProperty(class, property.Name); err != nil {
 			return err
 		}

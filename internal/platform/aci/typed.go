@@ -81,6 +81,9 @@ func (d *declaration) setAll(o *declared, spec *objectSpec, entry *jsondoc.Value
 			value = entry.Get(attribute.Name)
 		}
 		if isEmpty(value) {
+			if value.IsSet() && value.Text == "" && slices.Contains(o.class.Bitmask, attribute.Property) && o.class.compares(attribute.Property) {
+				o.noFlags = append(o.noFlags, property{name: attribute.Property, attribute: joinAttribute(block, attribute.Name)})
+			}
 			continue
 		}
 		p := property{attribute.Property, attribute.convert(value), joinAttribute(block, attribute.Name), attribute.Deprecated}

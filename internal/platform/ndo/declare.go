@@ -25,7 +25,7 @@ func (p *Platform) Declare(claims *model.Claims, owner *model.Owner, resource mo
 	return declare(claims.For(owner), resource, live).gaps
 }
 
-// Roots returns API paths. In one, {SCHEMA/TEMPLATE} stands for the id of that template's tenant.
+// Roots returns API paths, always with those of the lists. In one, {SCHEMA/TEMPLATE} stands for the id of that template's tenant.
 func (p *Platform) Roots(resources []model.Resource, rules []model.Path) []string {
 	var roots []string
 	for _, resource := range resources {
@@ -34,6 +34,9 @@ func (p *Platform) Roots(resources []model.Resource, rules []model.Path) []strin
 	}
 	for _, path := range rules {
 		roots = append(roots, documentsFor(path)...)
+	}
+	for _, list := range documentLists {
+		roots = append(roots, list.path)
 	}
 	slices.Sort(roots)
 	return slices.Compact(roots)
@@ -132,6 +135,10 @@ func childSchema(parent *model.Schema, member string, keys []string) *model.Sche
 func (s *scope) declareAt(root model.Cursor, path model.Path) {
 	r := s.resource
 	s.reads = append(s.reads, documentsFor(path)...)
+	if fact(s.live, "bare") != "" && extentOf(s.live, path[0]) != whole {
+		s.gap("", platform.NotKnown, "the live file is a bare document, and not the one that holds this")
+		return
+	}
 	if r.Action != "" && s.live.Exists() && !s.live.At(path).Exists() {
 		s.gap("", platform.Action, "") // NDO does not tell what became of it
 		return
@@ -268,7 +275,7 @@ func (s *scope) list(at model.Cursor, l *list) {
 	parent := s.move(at, member[:len(member)-1]).As(name)
 	schema := childSchema(parent.Schema(), member[len(member)-1].Name, sorted(l.Key))
 
-	whole := l.From != ""
+	complete := l.From != ""
 	var order []model.Step
 	for i := range entries.Items {
 		entry := &scope{declaration: s.declaration, attributes: &entries.Items[i], outer: s, prefix: strings.TrimPrefix(name+".", "."), position: i}
@@ -279,7 +286,7 @@ func (s *scope) list(at model.Cursor, l *list) {
 		case !certain || slices.Contains(keys, model.Unknown):
 			// Any live entry might be this one, so none can be called stale.
 			s.gap(name, platform.NotKnown, "what identifies an entry is not known yet, or is marked sensitive")
-			whole = false
+			complete = false
 		default:
 			order = append(order, schema.Step(keys...))
 			cursor := parent.Child(order[len(order)-1])
@@ -289,7 +296,11 @@ func (s *scope) list(at model.Cursor, l *list) {
 			entry.block(cursor.Require(), l.block)
 		}
 	}
-	if whole {
+	if complete && l.Member == "userAssociations" && superusersJoinTenants(s.live) {
+		complete = false
+		parent.Child(schema.Step()).Tolerate()
+	}
+	if complete {
 		parent.Whole(schema, nil)
 	}
 	if l.Ordered {

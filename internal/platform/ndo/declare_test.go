@@ -73,6 +73,22 @@ func TestBeyondTheCorpus(t *testing.T) {
 		strict, noFix     bool
 		want              []string
 	}{
+		"a superuser of NDO 5.2": {
+			resources: []string{`tenant {"id": "t1", "user_associations": [{"user_id": "u1"}]}`},
+			live:      schemaWith("5.2(1a)", "", "", `, "api/v1/tenants/t1": {"userAssociations": [{"userId": "u2"}]}`),
+			strict:    true,
+			want:      []string{"missing userAssociations"},
+		},
+		"an extra user before NDO 5.2": {
+			resources: []string{`tenant {"id": "t1", "user_associations": []}`},
+			live:      schemaWith("5.1.1a", "", "", `, "api/v1/tenants/t1": {"userAssociations": [{"userId": "u2"}]}`),
+			want:      []string{"stale userAssociations"},
+		},
+		"a bare schema": {
+			resources: []string{`schema_template_bd {IN, "name": "web"}`, `tenant {"id": "t1"}`},
+			live:      `{"id": "s1", "templates": [{"name": "T", "bds": [{"name": "web"}]}]}`,
+			want:      []string{"unknown"},
+		},
 		"a set in one string": {
 			resources: []string{`fabric_resource_policies_port_channel_interface {"template_id": "f1", "name": "pc", "interfaces": ["1/1", "1/2"]}`},
 			live:      `{"api/v1/templates/f1": {"fabricResourceTemplate": {"template": {"portChannels": [{"name": "pc", "memberInterfaces": "1/3, 1/1"}]}}}}`,
@@ -266,9 +282,9 @@ func TestRoots(t *testing.T) {
 		`schema_template_service_graph {"schema_id": "s2", "template_name": "T", "service_graph_name": "g", "service_node": [{"type": "firewall"}]}`,
 	), []model.Path{rule})
 	want := []string{
-		"api/v1/schemas/s1", "api/v1/schemas/s1/policy-states", "api/v1/schemas/s2", "api/v1/schemas/service-node-types",
+		"api/v1/schemas/list-identity", "api/v1/schemas/s1", "api/v1/schemas/s1/policy-states", "api/v1/schemas/s2", "api/v1/schemas/service-node-types",
 		"api/v1/templates/objects?type=dhcpRelay&tenant-id={s1/T}&include-common=true",
-		"api/v1/tenants/t9", "api/v2/sites", "api/v2/sites/a",
+		"api/v1/templates/summaries", "api/v1/tenants", "api/v1/tenants/t9", "api/v1/users", "api/v2/sites", "api/v2/sites/a",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

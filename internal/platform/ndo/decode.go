@@ -15,39 +15,64 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-const maxLiveFile = 128 << 20
+const (
+	maxLiveFile   = 128 << 20
+	maxValueBytes = 8 << 20
 
-var errNotNDO = errors.New(`this is not a live file of NDO, which is one JSON object whose keys are API paths such as "api/v1/schemas/ID"`)
+	// A value takes about 30 bytes of a real document. Allowing one for each 14 keeps memory in proportion to any input.
+	bytesPerValue = 14
+	spareValues   = 1 << 17
+)
+
+var errNotNDO = errors.New(`this is not a live file of NDO, which is a schema, or one JSON object whose keys are API paths such as "api/v1/schemas/ID"`)
 
 // Decode reads one JSON object whose keys are API paths and whose values are NDO's answers.
+// It also takes a bare schema or template.
 func (p *Platform) Decode(data []byte) (model.Node, error) {
-	if len(data) > maxLiveFile {
-		return model.Node{}, fmt.Errorf("the documents are larger than %d MiB", maxLiveFile>>20)
-	}
-	file, err := jsondoc.Parse(data)
+	file, err := parseWithinLimits(data)
 	if err != nil {
 		return model.Node{}, err
 	}
 	if !file.Is(jsondoc.Object) || len(file.Items) == 0 {
 		return model.Node{}, errNotNDO
 	}
-	var d decoder
-	d.Start(p.schema.Step())
 	texts, told := map[string]string{}, facts{}
+	if !strings.HasPrefix(file.Items[0].Name, "api/") {
+		if file, err = asLiveFile(file); err != nil {
+			return model.Node{}, err
+		}
+		told.note("true", "bare")
+	}
+	inFile := map[string]bool{}
 	for document := range file.All() {
-		path := document.Name
-		if !strings.HasPrefix(path, "api/") {
+		if !strings.HasPrefix(document.Name, "api/") {
 			return model.Node{}, errNotNDO
 		}
-		if _, twice := texts[path]; twice {
-			return model.Node{}, fmt.Errorf("%.200q is there twice", path)
+		if inFile[document.Name] {
+			return model.Node{}, fmt.Errorf("%.200q is there twice", document.Name)
 		}
-		if gone, err := isGone(document); err != nil {
-			return model.Node{}, fmt.Errorf("%.200q: %w", path, err)
-		} else if gone {
+		inFile[document.Name] = true
+	}
+
+	var d decoder
+	d.Start(p.schema.Step())
+	for document := range file.All() {
+		path := document.Name
+		list, isList := listAt(path)
+		gone, err := isGone(document)
+		switch {
+		case isList && isDenial(document):
+			told.note("denied", "list", list.node)
+			*document, err = pick(document, "code"), nil
+		case isList && list.entries(document).Is(jsondoc.Array):
+			told.note("read", "list", list.node)
+			d.list(p.schema, list, document, inFile)
+		case isList || gone:
 			continue
+		case err == nil:
+			err = d.document(p.schema, document)
 		}
-		if err := d.document(p.schema, document); err != nil {
+		if err != nil {
 			return model.Node{}, fmt.Errorf("%.200q: %w", path, err)
 		}
 		told.learn(path, document)
@@ -56,6 +81,54 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 	d.items(p.schema.Child(documentsNode), texts)
 	d.items(p.schema.Child(factsNode), told)
 	return d.Finish(), nil
+}
+
+func parseWithinLimits(data []byte) (*jsondoc.Value, error) {
+	if len(data) > maxLiveFile {
+		return nil, fmt.Errorf("the documents are larger than %d MiB", maxLiveFile>>20)
+	}
+	values := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
+	if values > spareValues+len(data)/bytesPerValue {
+		return nil, fmt.Errorf("it has more than one value for each %d bytes, which no document of NDO has", bytesPerValue)
+	}
+	file, err := jsondoc.Parse(data)
+	if err == nil && hasLongValue(file) {
+		return nil, fmt.Errorf("a value is longer than %d MiB", maxValueBytes>>20)
+	}
+	return file, err
+}
+
+func hasLongValue(v *jsondoc.Value) bool {
+	for item := range v.All() {
+		if hasLongValue(item) {
+			return true
+		}
+	}
+	return max(len(v.Text), len(v.Name)) > maxValueBytes
+}
+
+// asLiveFile files one of NDO's own answers under its API path: a schema, a template, or the list of whole schemas.
+func asLiveFile(answer *jsondoc.Value) (*jsondoc.Value, error) {
+	documents := []jsondoc.Value{*answer}
+	if list := answer.Get("schemas"); list.Is(jsondoc.Array) && len(list.Items) > 0 {
+		documents = list.Items
+	}
+	file := &jsondoc.Value{Kind: jsondoc.Object}
+	for _, document := range documents {
+		folder, id := "api/v1/schemas/", document.Get("id").String()
+		switch {
+		case document.Get("templateType").IsScalar():
+			folder, id = "api/v1/templates/", document.Get("templateId").String()
+		case !document.Get("templates").Is(jsondoc.Array):
+			return nil, errNotNDO
+		}
+		if !validID.MatchString(id) {
+			return nil, fmt.Errorf(`this document of NDO does not give its id, which a state needs; wrap it as {"%sID": …}`, folder)
+		}
+		document.Name = folder + id
+		file.Items = append(file.Items, document)
+	}
+	return file, nil
 }
 
 // Encode writes the documents as NDO gave them, but for their secrets.

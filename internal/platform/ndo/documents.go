@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/text/jsondoc"
@@ -45,6 +46,8 @@ const (
 
 var (
 	validID = regexp.MustCompile(`^[\w-]{1,128}$`)
+	// releaseNumbers reads both 5.2.1a and 5.2(1a).
+	releaseNumbers = regexp.MustCompile(`^(\d+)\.?(\d*)`)
 	// notIDs stand where an id could.
 	notIDs = map[string]bool{"list-identity": true, "summaries": true, "objects": true}
 )
@@ -105,8 +108,10 @@ func (f facts) learn(path string, document *jsondoc.Value) {
 	}
 	switch {
 	case path == versionPath:
-		major, _, _ := strings.Cut(document.Get("version").String(), ".")
-		f.note(major, "major")
+		if release := releaseNumbers.FindStringSubmatch(document.Get("version").String()); release != nil {
+			f.note(release[1], "major")
+			f.note(release[2], "minor")
+		}
 	case path == nodeTypesPath:
 		f.note("read", "service_node_type")
 		for entry := range document.Get("serviceNodeTypes").All() {
@@ -169,4 +174,12 @@ func awaitsDeploy(v *jsondoc.Value) bool {
 		}
 	}
 	return false
+}
+
+// superusersJoinTenants reports whether NDO is of release 5.2 or later. It then ties every superuser to every tenant,
+// and refuses to untie one.
+func superusersJoinTenants(live model.Node) bool {
+	major, _ := strconv.Atoi(fact(live, "major"))
+	minor, _ := strconv.Atoi(fact(live, "minor"))
+	return major > 5 || major == 5 && minor >= 2
 }

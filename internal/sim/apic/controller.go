@@ -128,9 +128,8 @@ func (c *controller) issue(class string, s *session) answer {
 	token, lifetime := rand.Text(), c.fabric.options.TokenLifetime
 	s.expires = time.Now().Add(lifetime)
 	c.fabric.sessions[token] = s
-	return one(class, map[string]string{
-		"token": token, "refreshTimeoutSeconds": fmt.Sprintf("%.0f", lifetime.Seconds()), "maximumLifetimeSeconds": "86400",
-	})
+	attributes := map[string]string{"token": token, "refreshTimeoutSeconds": fmt.Sprintf("%.0f", lifetime.Seconds()), "maximumLifetimeSeconds": "86400"}
+	return answer{Total: 1, Objects: []wireObject{{class: {Attributes: attributes, Children: c.fabric.userDomains()}}}}
 }
 
 func (c *controller) session(token string) *session {

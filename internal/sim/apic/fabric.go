@@ -26,6 +26,9 @@ type Options struct {
 	Key                *rsa.PublicKey // that of the account's certificate
 	CertificateName    string
 	ReadOnly           bool // the account may not write
+	// Roles holds the account's role in each security domain, and decides what it sees. Nil is admin in the domain all.
+	// A domain other than all holds the tenant of its name.
+	Roles map[string]string
 
 	TokenLifetime time.Duration // 600 s if zero
 	MaxObjects    int           // in one answer; 100,000 if zero
@@ -41,15 +44,19 @@ type Fabric struct {
 	mu       sync.Mutex
 	root     *object // above uni
 	hidden   map[string]bool
+	denied   []string // classes
 	audit    []*object
 	writes   int
 	sessions map[string]*session // by token
 }
 
-// Start serves the objects of a live file, which is an APIC's answer. With nil there is only uni.
+// Start serves the objects of a live file, which is an APIC's answer. With nil there is only what every fabric has.
 func Start(live []byte, options Options) (*Fabric, error) {
 	options.TokenLifetime = cmp.Or(options.TokenLifetime, 600*time.Second)
 	options.MaxObjects = cmp.Or(options.MaxObjects, 100_000)
+	if options.Roles == nil {
+		options.Roles = map[string]string{"all": "admin"}
+	}
 	f := &Fabric{options: options, hidden: map[string]bool{}, sessions: map[string]*session{}}
 	if err := f.Load(live); err != nil {
 		return nil, err
@@ -116,6 +123,7 @@ func (f *Fabric) Load(live []byte) error {
 	}
 	root := &object{}
 	root.make("uni").class = "polUni"
+	f.addFactoryObjects(root)
 	for _, top := range answer.Objects {
 		if err := root.load(top, root); err != nil {
 			return err
@@ -124,7 +132,7 @@ func (f *Fabric) Load(live []byte) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.root = root
-	f.notify("polUni", "uni", "modified")
+	f.notify(root.find("uni"), "modified")
 	return nil
 }
 

@@ -88,14 +88,16 @@ func (o *object) make(rn string) *object {
 	return o.children[rn]
 }
 
-// set takes the properties among an object's attributes, and reports whether any has changed.
-func (o *object) set(attributes map[string]string) (changed bool) {
+// set takes the properties among an object's attributes, and returns those that changed as the audit log words them.
+func (o *object) set(attributes map[string]string) (changes []string) {
 	for name, value := range attributes {
 		if old, had := o.properties[name]; name != "dn" && name != "rn" && name != "status" && (!had || old != value) {
-			o.properties[name], changed = value, true
+			o.properties[name] = value
+			changes = append(changes, name+" (Old: "+old+", New: "+value+")")
 		}
 	}
-	return changed
+	slices.Sort(changes)
+	return changes
 }
 
 // load adds an object of a live file below o, or where its DN says, together with any parents that the file leaves out.
@@ -135,12 +137,12 @@ var (
 // view is how one query sees the objects.
 type view struct {
 	nested, configOnly bool
-	rns                bool // name the children
-	hidden             map[string]bool
+	rns                bool               // name the children
+	hides              func(*object) bool // nil hides nothing
 }
 
 func (v view) shows(o *object) bool {
-	return !v.hidden[o.dn] && (!v.configOnly || !slices.Contains(derivedClasses, o.class))
+	return (v.hides == nil || !v.hides(o)) && (!v.configOnly || !slices.Contains(derivedClasses, o.class))
 }
 
 func (v view) children(o *object) []*object {
@@ -177,4 +179,23 @@ func (v view) render(o *object, top bool) wireObject {
 		}
 	}
 	return wireObject{o.class: body}
+}
+
+// ofClass returns the objects of a class that show below o, in the order of their DNs.
+func (v view) ofClass(o *object, class string) (found []*object) {
+	var walk func(o *object)
+	walk = func(o *object) {
+		for _, child := range o.children {
+			if !v.shows(child) {
+				continue
+			}
+			if child.class == class {
+				found = append(found, child)
+			}
+			walk(child)
+		}
+	}
+	walk(o)
+	slices.SortFunc(found, byDN)
+	return found
 }

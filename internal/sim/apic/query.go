@@ -2,6 +2,7 @@ package apic
 
 import (
 	"math/rand/v2"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,7 +18,10 @@ type query struct {
 
 func (f *Fabric) query(q query, s *session) (answer, *refusal) {
 	configOnly := q.options.Get("rsp-prop-include") == "config-only"
-	v := view{nested: q.options.Get("rsp-subtree") == "full", configOnly: configOnly, rns: !configOnly, hidden: f.hidden}
+	v := view{nested: q.options.Get("rsp-subtree") == "full", configOnly: configOnly, rns: !configOnly, hides: f.hides}
+	if slices.Contains(f.denied, q.class) {
+		return answer{}, &refusal{http.StatusForbidden, "403", "Access denied"}
+	}
 	selected, refused := q.filter(f.scope(q, v))
 	if refused != nil {
 		return answer{}, refused
@@ -44,7 +48,7 @@ func (f *Fabric) scope(q query, v view) []*object {
 		return slices.Clone(f.audit)
 	}
 	if q.class != "" {
-		return slices.DeleteFunc(slices.Collect(v.subtree(f.root)), func(o *object) bool { return o.class != q.class })
+		return v.ofClass(f.root, q.class)
 	}
 	top := f.root.find(q.dn)
 	for above := top; above != nil; above = above.parent {

@@ -25,7 +25,7 @@ type session struct {
 }
 
 type subscription struct {
-	dn       string
+	query    query
 	lifetime time.Duration
 	lapses   time.Time
 }
@@ -42,7 +42,7 @@ func (s *session) subscribe(q query) (id string, refused *refusal) {
 	}
 	seconds, _ := strconv.Atoi(q.options.Get("refresh-timeout"))
 	id = strconv.Itoa(72057594037927937 + len(s.subscriptions))
-	s.subscriptions[id] = &subscription{dn: q.dn, lifetime: time.Duration(cmp.Or(seconds, 60)) * time.Second}
+	s.subscriptions[id] = &subscription{query: q, lifetime: time.Duration(cmp.Or(seconds, 60)) * time.Second}
 	return id, s.refresh(id)
 }
 
@@ -81,13 +81,21 @@ func (c *controller) serveSocket(w http.ResponseWriter, r *http.Request, token s
 	}
 }
 
-// notify sends an event to the subscribers of dn, or for uni to all.
-func (f *Fabric) notify(class, dn, status string) {
+// selects reports whether a subscription is told of a change to an object.
+func (q query) selects(o *object) bool {
+	if q.class == "" {
+		return strings.HasPrefix(o.dn+"/", q.dn+"/")
+	}
+	return o.class == q.class || q.options.Get("query-target") == "subtree" && o.parent != nil && q.selects(o.parent)
+}
+
+// notify sends an event to the subscribers of an object, or for uni to all.
+func (f *Fabric) notify(o *object, status string) {
 	told := map[*session]bool{}
 	for s := range maps.Values(f.sessions) {
 		var ids []string
 		for id, sub := range s.subscriptions {
-			if time.Now().Before(sub.lapses) && (dn == "uni" || strings.HasPrefix(dn+"/", sub.dn+"/")) {
+			if time.Now().Before(sub.lapses) && (o.dn == "uni" || sub.query.selects(o)) {
 				ids = append(ids, id)
 			}
 		}
@@ -99,7 +107,7 @@ func (f *Fabric) notify(class, dn, status string) {
 		event, _ := json.Marshal(struct {
 			IDs     []string     `json:"subscriptionId"`
 			Objects []wireObject `json:"imdata"`
-		}{ids, one(class, map[string]string{"dn": dn, "status": status}).Objects})
+		}{ids, one(o.class, map[string]string{"dn": o.dn, "status": status}).Objects})
 		select {
 		case s.events <- event:
 		default: // nothing is replayed for a slow reader

@@ -82,19 +82,20 @@ func (f *Fabric) apply(user string, parent *object, rn, class string, body wireB
 	if body.Attributes["status"] == "deleted" {
 		if existed {
 			delete(parent.children, rn)
-			f.record(user, o, "deletion", "deleted")
+			f.record(user, o, "deletion", "deleted", nil)
 		}
 		return
 	}
 	o = parent.make(rn)
 	o.class = class
-	if changed := o.set(body.Attributes); !existed {
+	changes := o.set(body.Attributes)
+	if !existed {
 		for _, class := range madeWithParent[class] {
 			o.make(wireObject{class: {}}.rn()).class = class
 		}
-		f.record(user, o, "creation", "created")
-	} else if changed {
-		f.record(user, o, "modification", "modified")
+		f.record(user, o, "creation", "created", changes)
+	} else if len(changes) > 0 {
+		f.record(user, o, "modification", "modified", changes)
 	}
 	for _, child := range body.Children {
 		class, body := child.open()
@@ -103,10 +104,11 @@ func (f *Fabric) apply(user string, parent *object, rn, class string, body wireB
 }
 
 // record writes a change to the audit log, and tells the subscribers.
-func (f *Fabric) record(user string, o *object, kind, status string) {
+func (f *Fabric) record(user string, o *object, kind, status string, changes []string) {
 	id := strconv.Itoa(len(f.audit) + 1)
 	f.audit = append(f.audit, &object{class: "aaaModLR", dn: "subj-[" + o.dn + "]/mod-" + id, properties: map[string]string{
-		"id": id, "affected": o.dn, "user": user, "ind": kind, "created": time.Now().UTC().Format("2006-01-02T15:04:05.000-07:00"),
+		"changeSet": strings.Join(changes, ", "),
+		"id":        id, "affected": o.dn, "user": user, "ind": kind, "created": time.Now().UTC().Format("2006-01-02T15:04:05.000-07:00"),
 	}})
-	f.notify(o.class, o.dn, status)
+	f.notify(o, status)
 }

@@ -23,7 +23,7 @@ const (
 
 var (
 	documentPath = regexp.MustCompile(`^api/v[12]/(schemas|templates|tenants|users|labels|sites|platform/remote-locations)/[^/]+$`)
-	derivedPaths = []string{"api/v1/schemas/list-identity", "api/v1/templates/summaries"}
+	derivedPaths = []string{"api/v1/schemas/list-identity", "api/v1/templates/summaries", "api/v1/tenants", "api/v1/users"}
 )
 
 type schemaTemplate struct{ schema, template string }
@@ -88,13 +88,20 @@ func (s *Server) Live() []byte {
 }
 
 // Edit applies a JSON Patch to the document at an API path, as a person in the GUI would.
-func (s *Server) Edit(at, patch string) error {
+func (s *Server) Edit(at, patch string) error { return s.EditAs("admin", at, patch) }
+
+// Create adds a document at an API path.
+func (s *Server) Create(at, document string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if a := s.patch(at, []byte(patch)); a.status != http.StatusNoContent {
-		return fmt.Errorf("patch %s: %v", at, a.body)
-	}
-	return nil
+	s.documents[at] = json.RawMessage(document)
+}
+
+// Deny makes NDO refuse the account these API paths, and no others.
+func (s *Server) Deny(paths ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.denied = paths
 }
 
 // Delete removes the document at an API path.
@@ -117,12 +124,16 @@ func (s *Server) get(at, query string) answer {
 	}
 	schema, isStates := strings.CutSuffix(at, "/policy-states")
 	switch {
+	case slices.Contains(s.denied, at):
+		return failure(http.StatusForbidden, 403, "Permission denied")
 	case s.documents[at] != nil:
 		return answer{http.StatusOK, s.documents[at]}
 	case at == "api/v1/schemas/list-identity":
 		return answer{http.StatusOK, object{"schemas": s.list("api/v1/schemas", func(id string, h header) object {
 			return object{"id": id, "displayName": h.DisplayName, "templates": h.Templates}
 		})}}
+	case at == "api/v1/tenants" || at == "api/v1/users":
+		return answer{http.StatusOK, object{path.Base(at): s.wholeList(at)}}
 	case at == "api/v2/sites" && !s.options.Standalone && s.documents["api/v1/sites"] != nil:
 		return answer{http.StatusOK, s.dashboardSites()}
 	case s.release() < "4" && strings.HasPrefix(at, "api/v1/templates/"):
@@ -150,6 +161,17 @@ func (s *Server) list(folder string, summary func(id string, h header) object) [
 				entry[counter] = *h.Counter
 			}
 			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// wholeList returns the documents of a folder as they are.
+func (s *Server) wholeList(folder string) []json.RawMessage {
+	entries := []json.RawMessage{}
+	for _, at := range slices.Sorted(maps.Keys(s.documents)) {
+		if path.Dir(at) == folder {
+			entries = append(entries, s.documents[at])
 		}
 	}
 	return entries

@@ -36,6 +36,8 @@ type Server struct {
 	tokens    map[string]bool
 	pending   map[schemaTemplate]bool // saved and not deployed
 	deploys   int
+	audit     []object
+	denied    []string // API paths
 }
 
 // Start serves the documents of a live file: one JSON object whose keys are API paths.
@@ -153,6 +155,8 @@ func (s *Server) route(r *http.Request, body []byte) answer {
 		s.deploys++
 		clear(s.pending)
 		return answer{http.StatusOK, object{"msg": "Successfully deployed"}}
+	case path == "api/v1/audit-records":
+		return s.auditRecords(r.URL.Query())
 	case r.Method == http.MethodGet:
 		return s.get(path, r.URL.RawQuery)
 	case r.Method == http.MethodPatch:

@@ -168,6 +168,7 @@ bgpCtxAfPol:
     maxEcmpIbgp: 16
 
 bgpCtxPol:
+  constants: {staleIntvl: stale_interval}
   defaults:
     grCtrl: helper
     holdIntvl: 180
@@ -195,6 +196,7 @@ bgpPeerP:
     weight: 0
 
 bgpPeerPfxPol:
+  constants: {restartTime: restart_time}
   defaults:
     action: reject
     maxPfx: 20000
@@ -624,6 +626,7 @@ fvEpNlb:
   mac: [mac]
 
 fvEpRetPol:
+  constants: {bounceAgeIntvl: ageing, localEpAgeIntvl: ageing, remoteEpAgeIntvl: ageing}
   defaults:
     bounceAgeIntvl: 630
     bounceTrig: protocol
@@ -940,6 +943,9 @@ fvnsUcastAddrBlk:
 hostprotRemoteIp:
   ip: [addr]
 
+hostprotRule:
+  constants: {fromPort: port, protocol: protocol, toPort: port}
+
 hsrpGroupP:
   read_only: [configIssues]
   ip: [ip]
@@ -1011,6 +1017,9 @@ igmpSnoopPol:
     startQueryCnt: 2
     startQueryIntvl: 31
     ver: v3
+
+igmpStateLPol:
+  constants: {max: entries}
 
 infraAccBndlGrp:
   defaults:
@@ -1208,6 +1217,7 @@ ipNexthopEpP:
   ip: [nhAddr]
 
 ipNexthopP:
+  constants: {pref: unspecified}
   ip: [nhAddr]
   defaults:
     pref: unspecified
@@ -1365,6 +1375,7 @@ l3extRsNodeL3OutAtt:
     rtrIdLoopBack: yes
 
 l3extRsPathL3OutAtt:
+  constants: {mtu: mtu}
   ip: [addr, llAddr]
   mac: [mac]
   defaults:
@@ -1390,6 +1401,7 @@ l3extSubnet:
   bitmask: [aggregate, scope]
 
 l3extVirtualLIfP:
+  constants: {mtu: mtu}
   ip: [addr, llAddr]
   mac: [mac]
   defaults:
@@ -1424,6 +1436,7 @@ leakInternalSubnet:
   ip: [ip]
 
 licenseLicPolicy:
+  actions: [regAdminState]
   write_only: [regTokenId]
 
 lldpIfPol:
@@ -1554,7 +1567,7 @@ ndPfxPol:
 
 netflowExporterPol:
   ip: [dstAddr, srcAddr]
-  constants: {dscp: netflow_exporter_pol_dscp, dstPort: netflow_port}
+  constants: {dscp: netflow_exporter_pol_dscp, dstPort: port}
   defaults:
     dscp: CS2
     dstAddr: 0.0.0.0
@@ -1617,6 +1630,7 @@ ospfIfP:
     authType: none
 
 ospfIfPol:
+  constants: {cost: unspecified}
   bitmask: [ctrl]
   defaults:
     cost: "unspecified(0)"
@@ -1632,6 +1646,7 @@ ospfRsIfPol:
   target_name: tnOspfIfPolName
 
 ospfRtSummPol:
+  constants: {cost: unspecified}
   defaults:
     cost: unspecified
     interAreaEnabled: no
@@ -1650,6 +1665,9 @@ pimIfPol:
     helloItvl: 30000
     jpInterval: 60
 
+pimResPol:
+  constants: {max: entries}
+
 pimRouteMapEntry:
   ip: [grp, rp, src]
   defaults:
@@ -1667,6 +1685,7 @@ pkiExportEncryptionKey:
     passphraseKeyDerivationVersion: v1
 
 pkiKeyRing:
+  actions: [regen]
   write_only: [key]
   defaults:
     adminState: started
@@ -1740,6 +1759,9 @@ qosDscpClass:
     target: unspecified
     targetCos: unspecified
 
+qosDscpTransPol:
+  constants: {control: dscp, level1: dscp, level2: dscp, level3: dscp, level4: dscp, level5: dscp, level6: dscp, policy: dscp, span: dscp, traceroute: dscp}
+
 qosLlfcIfPol:
   defaults:
     llfcRcvAdminSt: off
@@ -1807,9 +1829,16 @@ snmpUserP:
     authType: hmac-sha1-96
     privType: none
 
+spanFilterEntry:
+  constants: {dstPortFrom: port, dstPortTo: port, ipProto: protocol, srcPortFrom: port, srcPortTo: port}
+
 spanSrcGrp:
   defaults:
     adminSt: enabled
+
+stormctrlIfPol:
+  constants: {bcBurstPps: packet_rate, bcRatePps: packet_rate, burstPps: packet_rate, mcBurstPps: packet_rate, mcRatePps: packet_rate, ratePps: packet_rate, uucBurstPps: packet_rate, uucRatePps: packet_rate}
+  decimal: [bcBurstRate, bcRate, burstRate, mcBurstRate, mcRate, rate, uucBurstRate, uucRate]
 
 stpIfPol:
   bitmask: [ctrl]
@@ -1852,7 +1881,11 @@ telemetryLogServerP:
 telemetryStatsServerP:
   ip: [ip]
 
+trigAbsWindowP:
+  constants: {concurCap: cap, procCap: cap, timeCap: time_cap}
+
 trigRecurrWindowP:
+  constants: {concurCap: cap, procCap: cap, timeCap: time_cap}
   defaults:
     concurCap: unlimited
     day: every-day
@@ -1999,7 +2032,7 @@ vzBrCP:
 
 vzEntry:
   bitmask: [tcpRules]
-  constants: {dFromPort: netflow_port, dToPort: netflow_port, sFromPort: netflow_port, sToPort: netflow_port, prot: protocol}
+  constants: {dFromPort: port, dToPort: port, sFromPort: port, sToPort: port, prot: protocol}
   defaults:
     applyToFrag: no
     arpOpc: unspecified

@@ -1,7 +1,15 @@
 # Names that the APIC takes for numbers. classes.yaml says which property uses which set.
+# Sources: the class metadata of the provider aci, and its pages for ageing, cap and time_cap. The sets entries,
+# packet_rate, restart_time and stale_interval are model-labelled from the APIC's object model, and not confirmed.
+
+ageing:
+  infinite: 0
 
 burst:
   unspecified: 18446744073709551615
+
+cap:
+  unlimited: 0
 
 cos:
   unspecified: 65535
@@ -140,6 +148,12 @@ dwdm_channel:
   Channel95: 95
   Channel96: 96
 
+entries:
+  unlimited: 4294967295
+
+mtu:
+  inherit: 1
+
 netflow_exporter_pol_dscp:
   CS0: 0
   CS1: 8
@@ -164,16 +178,9 @@ netflow_exporter_pol_dscp:
   CS6: 48
   CS7: 56
 
-netflow_port:
-  unspecified: 0
-  ftpData: 20
-  ssh: 22
-  smtp: 25
-  dns: 53
-  http: 80
-  pop3: 110
-  https: 443
-  rtsp: 554
+packet_rate:
+  unspecified: 4294967295
+  "0xffffffff": 4294967295
 
 password_lifetime:
   no-password-expire: 0
@@ -189,6 +196,17 @@ poe_power:
   45000: 45000
   60000: 60000
 
+port:
+  unspecified: 0
+  ftpData: 20
+  ssh: 22
+  smtp: 25
+  dns: 53
+  http: 80
+  pop3: 110
+  https: 443
+  rtsp: 554
+
 protocol:
   unspecified: 0
   icmp: 1
@@ -202,3 +220,15 @@ protocol:
   ospfigp: 89
   pim: 103
   l2tp: 115
+
+restart_time:
+  infinite: 65535
+
+stale_interval:
+  default: 300
+
+time_cap:
+  unlimited: "00:00:00:00.000"
+
+unspecified:
+  unspecified: 0

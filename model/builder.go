@@ -5,23 +5,34 @@ import "slices"
 // Builder packs a tree as a decoder meets its nodes, depth first. The zero Builder is ready for Start,
 // and one that is used again keeps its buffers. Of two children with one step, the first counts.
 type Builder struct {
-	records []byte   // of the children of every open node
-	blocks  []*block // of their nested records
-	keys    []string // of every open list entry
+	// Declaring says that the tree is intent, whose secrets are sealed with SealDeclared.
+	Declaring bool
+
+	records []byte     // of the children of every open node
+	blocks  []*block   // of their nested records
+	keys    []string   // of every open list entry
+	secrets []unsealed // of every open node; they wait for the encoding, which may come after them
 	open    []openNode
 	head    []byte
 }
 
+type unsealed struct {
+	schema *Schema
+	value  string
+}
+
 type openNode struct {
-	step                  Step
-	records, blocks, keys int // where its own begin
-	keysSeen              int
-	places                int
+	step                           Step
+	records, blocks, keys, secrets int // where its own begin
+	encoding                       string
+	keysSeen                       int
+	places                         int
 }
 
 // Start begins a tree at step: for a whole tree, the root schema's Step().
 func (b *Builder) Start(step Step) {
 	b.records, b.blocks, b.keys, b.open = b.records[:0], b.blocks[:0], b.keys[:0], b.open[:0]
+	b.secrets = slices.Delete(b.secrets, 0, len(b.secrets))
 	b.OpenAt(step)
 }
 
@@ -30,7 +41,7 @@ func (b *Builder) Open(schema *Schema) { b.OpenAt(Step{Schema: schema}) }
 
 // OpenAt begins a node whose keys are known. Its key leaves, if they come, are passed over.
 func (b *Builder) OpenAt(step Step) {
-	b.open = append(b.open, openNode{step: step, records: len(b.records), blocks: len(b.blocks), keys: len(b.keys)})
+	b.open = append(b.open, openNode{step: step, records: len(b.records), blocks: len(b.blocks), keys: len(b.keys), secrets: len(b.secrets)})
 	if step.key == "" {
 		for range step.Schema.Keys {
 			b.keys = append(b.keys, "")
@@ -38,7 +49,7 @@ func (b *Builder) OpenAt(step Step) {
 	}
 }
 
-// Leaf adds a leaf or one entry of a leaf-list. It copies value, unless that is a secret.
+// Leaf adds a leaf or one entry of a leaf-list. It does not keep value itself.
 func (b *Builder) Leaf(schema *Schema, value []byte) {
 	top := &b.open[len(b.open)-1]
 	switch {
@@ -47,7 +58,12 @@ func (b *Builder) Leaf(schema *Schema, value []byte) {
 			b.keys[top.keys+schema.key-1] = string(value)
 			top.keysSeen++
 		}
-	case schema.Shape == LeafList || schema.Secret:
+	case schema.IsSecretLeaf():
+		b.secrets = append(b.secrets, unsealed{schema, string(value)})
+	case schema.Encoding:
+		top.encoding = string(value)
+		b.Add(schema.Leaf(Hidden))
+	case schema.Shape == LeafList:
 		b.Add(schema.Leaf(string(value)))
 	default:
 		if schema.Scrub != nil {
@@ -94,7 +110,23 @@ func (b *Builder) Finish() Node {
 // Depth returns the number of open nodes.
 func (b *Builder) Depth() int { return len(b.open) }
 
+// sealSecrets adds the secret leaves of the innermost open node.
+func (b *Builder) sealSecrets() {
+	top := &b.open[len(b.open)-1]
+	for _, secret := range b.secrets[top.secrets:] {
+		seal := secret.schema.Seal
+		if b.Declaring {
+			seal = secret.schema.SealDeclared
+		}
+		b.Add(secret.schema.Leaf(seal(secret.value, top.encoding)))
+	}
+	b.secrets = slices.Delete(b.secrets, top.secrets, len(b.secrets))
+}
+
 func (b *Builder) pop() (node openNode, complete bool) {
+	if len(b.secrets) > 0 {
+		b.sealSecrets()
+	}
 	node, b.open = b.open[len(b.open)-1], b.open[:len(b.open)-1]
 	keys := b.keys[node.keys:]
 	if len(keys) > 0 {

@@ -15,6 +15,9 @@ type Owner struct {
 	Type     string
 	Release  string // of the provider, where releases map attributes differently
 	Tainted  bool
+
+	// Sensitive is what Terraform marks in the resource, which is compared and never shown.
+	Sensitive *Sensitive
 }
 
 // Demand is what a claim asks of its node.
@@ -202,6 +205,9 @@ func (c *Claim) OwnedBy(owner *Owner) bool {
 // IsTop reports whether the node is the root of a resource.
 func (c *Claim) IsTop() bool { return c.top }
 
+// IsSecret reports whether the claim wants a secret leaf to be there.
+func (c *Claim) IsSecret() bool { return c != nil && c.schema.IsSecretLeaf() && c.demand.Positive() }
+
 // IsExact reports whether everything undeclared below the node is stale.
 func (c *Claim) IsExact() bool { return c.exact }
 
@@ -218,8 +224,13 @@ func (c *Claim) Value() string {
 	return Node{Step: c.Step(), body: c.text}.Value()
 }
 
-// Accepts reports whether a live value is the declared one.
+// Accepts reports whether a live value is the declared one. A secret must be known to be.
 func (c *Claim) Accepts(value string) bool {
+	if c.schema.IsSecretLeaf() {
+		want, _ := ParseSeal(c.text)
+		got, _ := ParseSeal(value)
+		return want.Mask == got.Mask
+	}
 	if equal := c.extras().equal; equal != nil {
 		return c.text == value || equal(c.text, value)
 	}
@@ -264,7 +275,7 @@ func (c *Claim) editExtras() *rareClaim {
 // Wanted returns the subtree that would satisfy all that owner declares at and below c.
 // It is not complete if part of that is secret, unknown or disputed.
 func (c *Claim) Wanted(owner *Owner) (node Node, complete bool) {
-	if c.demand == Withheld || c.demand == Disputed || c.schema.Shape == Leaf && c.demand == Required || c.Step().Masked() {
+	if c.demand == Withheld || c.demand == Disputed || c.schema.Shape == Leaf && c.demand == Required || c.IsSecret() || c.Step().Masked() {
 		return Node{}, false
 	}
 	if c.schema.Shape == Leaf {

@@ -207,7 +207,7 @@ func (c Cursor) Declare(node Node) {
 // RequireSecrets follows Declare where node is a device's own configuration, which shows that the device
 // gives its secret leaves back. They must then be there, with any value.
 func (c Cursor) RequireSecrets(node Node) {
-	if node.Schema.Shape == Leaf && node.Schema.Secret {
+	if node.Schema.IsSecretLeaf() {
 		c.Require()
 	}
 	for child := range node.Children() {

@@ -2,8 +2,6 @@ package model
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"iter"
@@ -29,7 +27,7 @@ func (s *Schema) Leaf(value string) Node {
 	case s.Shape == LeafList:
 		return Node{Step: s.Step(value)}
 	case s.Secret:
-		value = Hidden
+		return Node{Step: s.Step(), body: s.Seal(value, "")}
 	}
 	return Node{Step: s.Step(), body: s.Scrubbed(value)}
 }
@@ -158,23 +156,21 @@ func (n Node) Differences(other Node) iter.Seq[Step] {
 }
 
 // Digest identifies n's content, whatever its spelling, and across processes. That of an absent node is "".
-func (n Node) Digest() string {
-	if !n.Exists() {
-		return ""
-	}
-	hash := sha256.New()
-	n.writeCanonical(hash)
-	return hex.EncodeToString(hash.Sum(nil)[:12])
-}
+func (n Node) Digest() string { return n.digest(true) }
 
-func (n Node) writeCanonical(w io.Writer) {
+func (n Node) writeCanonical(w io.Writer, withSecrets bool) {
 	value := n.id
-	if n.Schema.Shape == Leaf {
+	switch {
+	case n.Schema.IsSecretLeaf() && withSecrets:
+		value = n.body
+	case n.Schema.IsSecretLeaf():
+		value = n.Schema.canonical(Hidden)
+	case n.Schema.Shape == Leaf:
 		value = n.Schema.canonical(n.body)
 	}
 	_, _ = fmt.Fprintf(w, "%q%q(", n.Schema.Name, value) // a hash takes every write
 	for _, child := range n.Sorted() {
-		child.writeCanonical(w)
+		child.writeCanonical(w, withSecrets)
 	}
 	_, _ = io.WriteString(w, ")")
 }

@@ -24,6 +24,8 @@ type Resource struct {
 
 	// Sensitive lists the attributes that Terraform marks, each as names and list indexes from the top.
 	Sensitive [][]string `json:"sensitive,omitempty"`
+	// Unmasked is set where Attributes lacks those values. Schema.Recall gives the whole attributes for it.
+	Unmasked string `json:"unmasked,omitempty"`
 }
 
 // Mode says how a Rule holds its subtree.

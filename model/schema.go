@@ -26,7 +26,8 @@ type Definition struct {
 	Shape      Shape
 	Keys       []string // of a List: leaves whose own definitions say how they compare and whether they are secret
 	Ordered    bool     // the order of the entries has meaning
-	Secret     bool     // the value is never kept
+	Secret     bool     // the value is never kept: a key is masked, and a leaf is sealed
+	Encoding   bool     // a Secret leaf that only says how the secret beside it is encoded; it is kept as Hidden
 	HasDefault bool
 	Default    string
 
@@ -36,6 +37,11 @@ type Definition struct {
 	// Scrub replaces the secrets inside a value by Hidden, before it is kept or compared. It may be applied twice,
 	// and does not change its argument. Nil keeps values as they are.
 	Scrub func([]byte) []byte
+
+	// ReadSecret returns the text by which a Secret leaf's value is compared, and the Scheme of its Seal.
+	// The text is empty where the device shows a mask. Nil is for a secret that the device does not give back,
+	// which is never compared with a declared one.
+	ReadSecret func(value, encoding string) (text, scheme string)
 
 	// Ref is the Catalog's own handle on this node.
 	Ref int
@@ -60,13 +66,16 @@ type Schema struct {
 	adopted bool
 	source  *schemaSource
 
+	aboveSecret atomic.Bool // a secret leaf has been met somewhere below
+
 	growing  sync.Mutex
 	children atomic.Pointer[schemaChildren]
 }
 
 type schemaSource struct {
-	catalog Catalog
-	maskKey MaskKey
+	catalog    Catalog
+	maskKey    MaskKey
+	remembered sync.Map // from a mask to the text, which exists nowhere else
 }
 
 type schemaChildren struct {
@@ -84,7 +93,7 @@ var noChildren = &schemaChildren{byName: map[string]*Schema{}, adopted: map[adop
 
 // NewSchema returns the nameless root of a platform's tree.
 func NewSchema(catalog Catalog, key MaskKey) *Schema {
-	root := &Schema{Definition: Definition{Shape: Presence}, source: &schemaSource{catalog, key}}
+	root := &Schema{Definition: Definition{Shape: Presence}, source: &schemaSource{catalog: catalog, maskKey: key}}
 	root.children.Store(noChildren)
 	return root
 }
@@ -162,12 +171,20 @@ func (s *Schema) newChild(into *schemaChildren, definition Definition) *Schema {
 		source:     s.source,
 	}
 	child.children.Store(noChildren)
+	if child.IsSecretLeaf() {
+		for above := s; above != nil; above = above.parent {
+			above.aboveSecret.Store(true)
+		}
+	}
 	into.byIndex = append(slices.Clip(into.byIndex), child)
 	return child
 }
 
-// Equal reports whether two spellings are one value.
+// Equal reports whether two spellings are one value. Two secrets that cannot be compared count as equal.
 func (s *Schema) Equal(a, b string) bool {
+	if s.IsSecretLeaf() {
+		return a == b || sameSecret(a, b)
+	}
 	return a == b || s.Canonical != nil && s.Canonical(a) == s.Canonical(b)
 }
 

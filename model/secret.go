@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Hidden is the value of every secret leaf in a tree.
+// Hidden stands for a secret of which nothing is known, and for any secret that is shown to people.
 const Hidden = "(secret)"
 
 const (
@@ -45,6 +45,9 @@ func (s *Schema) Mask(secret string) string {
 	key := s.source.maskKey
 	return (key.tag() + key.hash(secret))[:maskLen]
 }
+
+// IsMask reports whether a text is one mask, and nothing else.
+func IsMask(text string) bool { return text != "" && findMask(text) == text }
 
 // Masked reports whether a key of the step holds a mask.
 func (s Step) Masked() bool { return findMask(s.key) != "" }

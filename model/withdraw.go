@@ -9,7 +9,8 @@ type Withdrawal struct {
 }
 
 // Withdrawn returns what before declares and c does not, each at its topmost node. It leaves out
-// what is kept by design, and what only moved because another release of the provider wrote the resource.
+// what is kept by design, what only moved because another release of the provider wrote the resource,
+// and what is sensitive, since a withdrawal is stored and nothing marks it any longer.
 func (c *Claims) Withdrawn(before *Claims) []Withdrawal {
 	var withdrawn []Withdrawal
 	var upgrades *upgrades
@@ -19,7 +20,7 @@ func (c *Claims) Withdrawn(before *Claims) []Withdrawal {
 			if upgrades == nil {
 				upgrades = findUpgrades(c)
 			}
-			if !upgrades.moved(old) {
+			if !upgrades.moved(old) && !old.IsSensitive() {
 				withdrawn = append(withdrawn, Withdrawal{old.Path(), old.leafValue(), old.owner, old.Attribute()})
 			}
 			return
@@ -54,7 +55,7 @@ func (c *Claims) Withdraw(w Withdrawal) bool {
 }
 
 func (c *Claim) leafValue() string {
-	if c.demand != Valued {
+	if c.demand != Valued || c.IsSecret() {
 		return ""
 	}
 	return c.text

@@ -37,7 +37,8 @@ func (p *Platform) decode(step model.Step, data []byte, read func(*jsonDecoder) 
 		d.tokens.Reset(&d.input)
 		jsonDecoders.Put(d)
 	}()
-	d.definitions, d.exacting, d.input = p.definitions, false, *bytes.NewBuffer(data)
+	d.definitions, d.input = p.definitions, *bytes.NewBuffer(data)
+	d.exacting, d.Declaring = false, false
 	d.tokens.Reset(&d.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	d.Start(step)
 	err := read(d)
@@ -136,7 +137,8 @@ func existingOrEmpty(tree model.Node, path model.Path) model.Node {
 func (p *Platform) decodeContent(step model.Step, content []byte, exacting bool) (model.Node, error) {
 	s := step.Schema
 	return p.decode(s.Parent().Step(), content, func(d *jsonDecoder) error {
-		if d.exacting = exacting; s.Shape != model.List || step.Keys() == nil {
+		d.exacting, d.Declaring = exacting, exacting
+		if s.Shape != model.List || step.Keys() == nil {
 			return d.member(s)
 		}
 		if d.tokens.PeekKind() == '[' {

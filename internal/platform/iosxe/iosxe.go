@@ -32,11 +32,13 @@ type Platform struct {
 	schema      *model.Schema
 	definitions definitions
 	twins       sync.Map // *model.Schema to []twin
+	hashes      sync.Map // platform.Hash to whether it matches
 }
 
 var (
-	_ platform.Platform = (*Platform)(nil)
-	_ model.Pairer      = (*Platform)(nil)
+	_ platform.Platform     = (*Platform)(nil)
+	_ platform.SecretReader = (*Platform)(nil)
+	_ model.Pairer          = (*Platform)(nil)
 )
 
 // New returns the platform. It reads the catalog only as far as it comes to need it.

@@ -374,7 +374,7 @@ func TestSubtree(t *testing.T) {
 		{"/native/hostname", `"r1"`, `"r1"`},
 		{"/native/interface/Loopback[name=1]", `{"shutdown":true,"description":7}`, `{"name":1,"description":"7","shutdown":[null]}`},
 		{"/native/ip/name-server", `{"no-vrf-ordered":["192.0.2.2","192.0.2.1"]}`, `{"no-vrf-ordered":["192.0.2.2","192.0.2.1"]}`},
-		{"/native/enable/secret", `{"secret":"CANARY"}`, `{"secret":"(secret)"}`},
+		{"/native/enable/secret", `{"secret":"CANARY"}`, `{"secret":"` + xe.Schema().Mask("CANARY") + `"}`},
 		{"/native/ntp", `{}`, `{}`},
 		{"/native/hostnme", `"r1"`, `did you mean "hostname"?`},
 		{"/native/interface/Loopback[name=1]", `{"descripton":"x"}`, `did you mean "description"?`},

@@ -48,7 +48,14 @@ func (d definitions) Child(parent *model.Schema, name string) (model.Definition,
 	}
 	if def.Shape == model.Leaf || def.Shape == model.LeafList {
 		def.Canonical = canonicalFor(at, typeOf(node.Type))
-		def.Secret = !d.verbatim && (holdsSecret(at, node) || qualifiesSecret(at))
+		switch {
+		case d.verbatim:
+		case holdsSecret(at, node):
+			def.Secret, def.ReadSecret, def.HasDefault = true, secretReader(at), false
+		case qualifiesSecret(at):
+			// A device adds and changes the encoding by itself, so it never counts as a setting.
+			def.Secret, def.Encoding, def.HasDefault, def.Default = true, true, true, model.Hidden
+		}
 		if !d.verbatim && typeOf(node.Type).has("string") && !typeOf(node.Type).has("ipv4") {
 			def.Scrub = scrubberFor(at)
 		}
@@ -109,6 +116,11 @@ func (d definitions) adopt(parent *model.Schema, name string, shape model.Shape)
 	}
 	if at := (place{parent, local}); !d.verbatim && (shape == model.Leaf || shape == model.LeafList) {
 		def.Secret, def.Scrub = at.mayBeSecret(), scrubberFor(at)
+		if def.Secret && shape == model.Leaf && slices.Contains(encodingNames, local) {
+			def.Encoding, def.HasDefault, def.Default = true, true, model.Hidden
+		} else if def.Secret {
+			def.ReadSecret = secretReader(at)
+		}
 	}
 	return parent.Adopt(def)
 }

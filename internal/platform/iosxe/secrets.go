@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/password"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -34,7 +36,12 @@ var (
 	}
 
 	// qualifiers say how the secret beside them is encrypted. A device changes them when it re-encrypts.
-	qualifiers = []string{"encryption", "encryption-type", "encrypt-type", "enctype", "auth-type", "type", "key"}
+	encodingNames = []string{"encryption", "encryption-type", "encrypt-type", "enctype", "auth-type", "type"}
+	qualifiers    = append([]string{"key"}, encodingNames...)
+
+	// neverShown names the nodes whose secrets are not in the running configuration as they were given:
+	// a device keeps the VTP password in vlan.dat, and of an SNMP user only the localised keys.
+	neverShown = []string{"vtp", "snmp-server"}
 )
 
 func hasSecretPart(name string) bool {
@@ -74,6 +81,66 @@ func holdsSecret(at place, leaf catalog.Node) bool {
 	return leaf.Flags.Has(catalog.Secret) || (t.has("string") || t.has("binary")) && !t.has("ipv4") && at.looksSecret()
 }
 
+// secretReader returns the ReadSecret of a secret leaf.
+func secretReader(at place) func(value, encoding string) (text, scheme string) {
+	if slices.ContainsFunc(neverShown, at.isBelow) {
+		return nil
+	}
+	return password.Read
+}
+
+// HidesSecrets implements platform.SecretReader. An account that may not see secrets is shown none, or one mask for all.
+func (*Platform) HidesSecrets(tree model.Node) bool {
+	var first model.Seal
+	shown, masked, opaque := 0, 0, false
+	for leaf := range tree.Get("native").Secrets() {
+		seal, ok := model.ParseSeal(leaf.Value())
+		switch {
+		case leaf.Schema.ReadSecret == nil:
+			continue
+		case !ok:
+			masked++
+			continue
+		case shown == 0:
+			first = seal
+		case seal.Mask != first.Mask:
+			return false
+		}
+		shown++
+		opaque = opaque || seal.Scheme == model.Opaque
+	}
+	if shown > 0 {
+		// Equal secrets are salted apart when they are encrypted, so one ciphertext for all is a mask.
+		return shown > 1 && opaque
+	}
+	return masked > 0 || hasUsers(tree)
+}
+
+func hasUsers(tree model.Node) bool {
+	for child := range tree.Get("native").Children() {
+		if child.Schema.Name == "username" {
+			return true
+		}
+	}
+	return false
+}
+
+// CheckHash implements platform.SecretReader. Devices that were set up from one text share their hashes, so it keeps its answers.
+func (p *Platform) CheckHash(hash platform.Hash) (same, known bool) {
+	if answer, ok := p.hashes.Load(hash); ok {
+		return answer == true, true
+	}
+	declared, known := p.schema.Recall(hash.Declared.Mask)
+	if !known {
+		return false, false
+	}
+	same = slices.ContainsFunc(password.Readings(declared), func(secret string) bool {
+		return p.schema.Mask(password.Hash(secret, hash.Live.Scheme)) == hash.Live.Mask
+	})
+	p.hashes.Store(hash, same)
+	return same, true
+}
+
 // qualifiesSecret reports whether a leaf only tells the encryption of a secret beside it.
 func qualifiesSecret(at place) bool {
 	if at.isKey() || !slices.Contains(qualifiers, at.name) {
@@ -85,6 +152,16 @@ func qualifiesSecret(at place) bool {
 		}
 	}
 	return false
+}
+
+// encodingOf returns the leaf that says how a secret is encoded, or nil.
+func encodingOf(secret *model.Schema) *model.Schema {
+	for _, name := range qualifiers {
+		if s := secret.Parent().Child(name); s != nil && s.Encoding {
+			return s
+		}
+	}
+	return nil
 }
 
 // involvesSecret reports whether a secret lies at or below a node.

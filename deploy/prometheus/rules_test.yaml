@@ -54,6 +54,26 @@ tests:
           - *capped
           - {value: 1, labels: '{alertname="NetdriftPendingChange", severity="info", target="pending"}'}
 
+  - name: a critical finding pages at once and only once, and an info finding never does
+    interval: 1m
+    input_series:
+      - {series: netdrift_build_info, values: 1x70}
+      - {series: 'netdrift_target_info{target="critical"}', values: 1x70}
+      - {series: 'netdrift_target_info{target="info"}', values: 1x70}
+      - {series: 'netdrift_target_info{target="silenced"}', values: 1x70}
+      - {series: 'netdrift_findings{target="critical", cause="device", status="open", severity="critical"}', values: 1x70}
+      - {series: 'netdrift_findings{target="critical", cause="device", status="absorbed", severity="critical"}', values: 1x70}
+      - {series: 'netdrift_findings{target="info", cause="device", status="open", severity="info"}', values: 1x70}
+      - {series: 'netdrift_findings{target="info", cause="initial", status="open", severity="info"}', values: 1x70}
+      - {series: 'netdrift_findings{target="info", cause="apply", status="absorbed", severity="info"}', values: 1x70}
+      - {series: 'netdrift_findings{target="silenced", cause="device", status="silenced", severity="critical"}', values: 1x70}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 0m
+        exp_samples:
+          - &critical {value: 1, labels: '{alertname="NetdriftCriticalDrift", severity="critical", target="critical"}'}
+      - {expr: *firing, eval_time: 70m, exp_samples: [*critical]}
+
   - name: a target that moves between instances stays one alert, and is counted once
     interval: 1m
     input_series:

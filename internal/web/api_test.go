@@ -179,7 +179,7 @@ func TestChangesNeedTheTokenAndOurOwnSite(t *testing.T) {
 }
 
 func TestProbesAndReload(t *testing.T) {
-	backend := webtest.New(webtest.State{Starting: true, ReloadErr: errors.New("netdrift.yaml:3: unknown key")})
+	backend := webtest.New(webtest.State{ReloadErr: errors.New("netdrift.yaml:3: unknown key")})
 	server := backend.Serve(t, noon)
 	expect := func(method, path string, want int, text string) {
 		t.Helper()
@@ -189,9 +189,8 @@ func TestProbesAndReload(t *testing.T) {
 	}
 	expect("HEAD", "/-/healthy", 200, "")
 	expect("GET", "/metrics", 200, "")
-	expect("GET", "/-/ready", 503, "not ready")
 	expect("POST", "/-/reload", 500, "netdrift.yaml:3")
-	backend.Change(func(s *webtest.State) { s.Starting, s.ReloadErr = false, nil })
+	backend.Change(func(s *webtest.State) { s.ReloadErr = nil })
 	expect("GET", "/-/ready", 200, "is ready")
 	expect("PUT", "/-/reload", 200, "reloaded")
 }

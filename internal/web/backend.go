@@ -18,7 +18,6 @@ var (
 // Backend is the daemon as this package sees it. It is safe across goroutines.
 // The slices and messages that it returns are shared, and are never changed here.
 type Backend interface {
-	Ready() bool
 	// Token returns the secret that a request needs in order to change anything.
 	Token() (string, error)
 

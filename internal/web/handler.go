@@ -38,7 +38,8 @@ func NewHandler(options Options) http.Handler {
 		options.Now = time.Now
 	}
 	h := &handler{options}
-	mux := NewProbes(h.Gatherer, h.Backend.Ready, h.Logger)
+	// A daemon that listens is ready: a restart would mend no device and no broker.
+	mux := NewProbes(h.Gatherer, func() bool { return true }, h.Logger)
 	mux.Handle("POST /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	mux.Handle("PUT /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	h.routeAPI(mux)

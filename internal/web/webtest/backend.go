@@ -22,7 +22,6 @@ const Token = "test-token"
 
 // State is what a Backend knows, and what it has been asked to do.
 type State struct {
-	Starting bool
 	Targets  []*pb.Target
 	Findings []*pb.Finding
 	History  []*pb.Event
@@ -77,7 +76,6 @@ func (b *Backend) Emit(event *pb.Event) {
 	})
 }
 
-func (b *Backend) Ready() bool             { return !b.State().Starting }
 func (b *Backend) Token() (string, error)  { return Token, nil }
 func (b *Backend) Targets() []*pb.Target   { return b.State().Targets }
 func (b *Backend) Findings() []*pb.Finding { return b.State().Findings }

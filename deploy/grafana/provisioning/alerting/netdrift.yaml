@@ -5,6 +5,38 @@ groups:
     folder: netdrift
     interval: 1m
     rules:
+      - uid: netdriftcriticaldrift
+        title: NetdriftCriticalDrift
+        condition: B
+        for: 0s
+        missing_series_evals_to_resolve: 5
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: critical
+        annotations:
+          description: '{{ .Labels.target }} has drifted in a guarded area (findings:
+            {{ .Values.A.Value }}).'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftcriticaldrift
+          summary: Users, secrets or management access have changed on a device.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: |-
+                group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+                * on (namespace, job, target) group_left ()
+                sum by (namespace, job, target) (
+                  max by (namespace, job, target, kind, cause, status) (netdrift_findings{status!="silenced", severity="critical"} > 0)
+                )
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
       - uid: netdriftdevicedrift
         title: NetdriftDeviceDrift
         condition: B
@@ -28,7 +60,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 sum by (namespace, job, target) (
-                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="device"} > 0)
+                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="device", severity!~"critical|info"} > 0)
                 )
               instant: true
           - refId: B
@@ -60,7 +92,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 sum by (namespace, job, target) (
-                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="apply"} > 0)
+                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="apply", severity!~"critical|info"} > 0)
                 )
               instant: true
           - refId: B
@@ -92,7 +124,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 sum by (namespace, job, target) (
-                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="initial"} > 0)
+                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="initial", severity!~"critical|info"} > 0)
                 )
               instant: true
           - refId: B
@@ -124,7 +156,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 sum by (namespace, job, target) (
-                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="pending"} > 0)
+                  max by (namespace, job, target, kind, severity) (netdrift_findings{status="open", cause="pending", severity!="critical"} > 0)
                 )
               instant: true
           - refId: B
@@ -157,7 +189,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 sum by (namespace, job, target) (
-                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="absorbed"} > 0)
+                  max by (namespace, job, target, kind, cause) (netdrift_findings{status="absorbed", severity!~"critical|info"} > 0)
                 )
               instant: true
           - refId: B

@@ -7,13 +7,29 @@ spec:
   groups:
     - name: netdrift-drift
       rules:
+        # A critical finding raises this alert and no other. An info finding raises none but NetdriftPendingChange.
+        - alert: NetdriftCriticalDrift
+          expr: |-
+            group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+            * on (namespace, job, target) group_left ()
+            sum by (namespace, job, target) (
+              max by (namespace, job, target, kind, cause, status) (netdrift_findings{status!="silenced", severity="critical"} > 0)
+            )
+          keep_firing_for: 5m
+          labels:
+            severity: critical
+          annotations:
+            summary: Users, secrets or management access have changed on a device.
+            description: "{{ $labels.target }} has drifted in a guarded area (findings: {{ $value }})."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftcriticaldrift
+
         # Waits out the default `settle`: until its state is written, an apply can look like this.
         - alert: NetdriftDeviceDrift
           expr: |-
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             sum by (namespace, job, target) (
-              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="device"} > 0)
+              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="device", severity!~"critical|info"} > 0)
             )
           for: 10m
           keep_firing_for: 5m
@@ -29,7 +45,7 @@ spec:
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             sum by (namespace, job, target) (
-              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="apply"} > 0)
+              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="apply", severity!~"critical|info"} > 0)
             )
           keep_firing_for: 5m
           labels:
@@ -44,7 +60,7 @@ spec:
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             sum by (namespace, job, target) (
-              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="initial"} > 0)
+              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="initial", severity!~"critical|info"} > 0)
             )
           keep_firing_for: 5m
           labels:
@@ -59,7 +75,7 @@ spec:
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             sum by (namespace, job, target) (
-              max by (namespace, job, target, kind, cause) (netdrift_findings{status="open", cause="pending"} > 0)
+              max by (namespace, job, target, kind, severity) (netdrift_findings{status="open", cause="pending", severity!="critical"} > 0)
             )
           for: 1h
           keep_firing_for: 5m
@@ -75,7 +91,7 @@ spec:
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             sum by (namespace, job, target) (
-              max by (namespace, job, target, kind, cause) (netdrift_findings{status="absorbed"} > 0)
+              max by (namespace, job, target, kind, cause) (netdrift_findings{status="absorbed", severity!~"critical|info"} > 0)
             )
           keep_firing_for: 5m
           labels:

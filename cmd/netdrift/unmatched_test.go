@@ -33,7 +33,6 @@ func TestIntentRulesSelectTargetsAsEverythingElseDoes(t *testing.T) {
 	inFolder(t, "rules.yaml", `version: 1
 rules: [{targets: ["r[12]", "edge-?"], labels: {site: "emea*"}, path: "/native/username[name=guest]", mode: absent}]`,
 		"netdrift.yaml", `intents: [{name: rules, source: rules.yaml}]
-defaults: {gnmi: {plaintext: true}}
 targets:
   - {name: r1, labels: {site: emea/ams}, gnmi: {address: "127.0.0.1:1"}}
   - {name: edge-7, labels: {site: emea-lon}, gnmi: {address: "127.0.0.1:2"}}

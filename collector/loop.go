@@ -47,12 +47,14 @@ type Reading struct {
 	Tree model.Node
 	// Err says why the target is unknown.
 	Err error
-	// Started is when the latest read began. Nothing in Tree is older.
+	// Started is when the latest full read began. Nothing in Tree is older.
 	Started time.Time
 	// Author is who is said to have made the latest change, or "". Several are listed with commas between.
 	Author string
 	// Save is what the device last said about unsaved configuration.
 	Save SaveState
+
+	roots *rootTimes // nil unless the source is a RootReader
 }
 
 // Collector keeps one target's Reading current.
@@ -60,9 +62,10 @@ type Collector struct {
 	source  Source
 	options Options
 
-	changed chan struct{}
-	refresh chan struct{}
-	rewatch chan struct{}
+	changed  chan struct{}
+	refresh  chan struct{}
+	rewatch  chan struct{}
+	hasStale chan struct{}
 
 	usage         usageCounters
 	nextSaveCheck time.Time // Only Run uses it.
@@ -72,25 +75,27 @@ type Collector struct {
 
 	mu       sync.Mutex
 	roots    []string
+	stale    map[string]bool // the roots to read again
 	reading  Reading
 	authors  []string
 	authorAt time.Time
 }
 
-// New resemaphore a Collector that reads roots from source once it runs.
+// New returns a Collector that reads roots from source once it runs.
 func New(source Source, roots []string, options Options) *Collector {
 	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	return &Collector{
 		source: source, options: options, roots: roots,
 		changed: make(chan struct{}, 1), refresh: make(chan struct{}, 1), rewatch: make(chan struct{}, 1),
+		hasStale: make(chan struct{}, 1),
 	}
 }
 
 // Changed signals that there is a newer Reading. Signals merge, so a slow receiver holds up nothing.
 func (c *Collector) Changed() <-chan struct{} { return c.changed }
 
-// Latest resemaphore the newest Reading, which is zero before the first read ends.
+// Latest returns the newest Reading, which is zero before the first read ends.
 func (c *Collector) Latest() Reading {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -125,7 +130,12 @@ func (c *Collector) Run(ctx context.Context) {
 		}
 	}()
 	// Watching starts after a good read, so that a dead or refusing device is tried by one loop only.
-	startWatching := sync.OnceFunc(func() { watcher.Go(func() { c.watch(ctx) }) })
+	startWatching := sync.OnceFunc(func() {
+		watcher.Go(func() { c.watch(ctx) })
+		if reader, ok := c.source.(RootReader); ok {
+			watcher.Go(func() { c.readStaleRoots(ctx, reader) })
+		}
+	})
 
 	var retry backoff
 	interval := c.options.Interval
@@ -174,6 +184,7 @@ func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
 	case <-c.refresh:
 	default:
 	}
+	c.stale = nil
 	roots, started := c.roots, time.Now()
 	c.mu.Unlock()
 
@@ -191,6 +202,7 @@ func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.reading.Tree, c.reading.Err, c.reading.Started = tree, err, started
+	c.reading.roots = c.newRootTimes(roots)
 	if err != nil {
 		c.reading.Tree = model.Node{}
 	}

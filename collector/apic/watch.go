@@ -29,11 +29,10 @@ func (s *source) Watch(ctx context.Context, texts []string, sink collector.Sink)
 	ready := func() { sink.Trigger("") } // for what changed while nobody listened
 	err := s.client.Subscribe(ctx, queries, ready, func(objects []apicclient.Object) {
 		for _, object := range objects {
-			class, _, _ := object.Head()
-			if chatter.MatchString(class) {
-				continue
+			class, properties, _ := object.Head()
+			if !chatter.MatchString(class) {
+				collector.TriggerRoots(sink, roots.with(properties["dn"]))
 			}
-			sink.Trigger("")
 		}
 	})
 	if errors.Is(err, apicclient.ErrNoSubscriptions) {

@@ -1,4 +1,4 @@
-// Package compare finds where a tree of live configuration differs from the claims on it.
+// Package compare finds where a tree of live configuration differs from the claims on it, and from its baseline.
 // It is pure: no I/O, no clock, and no knowledge of any platform.
 package compare
 
@@ -11,13 +11,24 @@ import (
 
 // Options widen a comparison.
 type Options struct {
-	// Strict also reports what is unmanaged.
+	// Strict also reports what is unmanaged: what a comparison with an empty baseline finds.
 	Strict bool
+	// Chooses narrows Strict to some findings, unless it is nil.
+	Chooses func(model.Finding) bool
 }
 
 // All returns every finding, sorted by path.
 func All(claims *model.Claims, tree model.Node, options Options) []model.Finding {
-	return run(claims, tree, model.Node{}, options)
+	findings := run(claims, tree, model.Node{})
+	if options.Strict {
+		findings = inOrder(append(findings, unmanaged(claims, tree, options)...))
+	}
+	return findings
+}
+
+func unmanaged(claims *model.Claims, tree model.Node, options Options) []model.Finding {
+	chooses := func(f model.Finding) bool { return options.Chooses == nil || options.Chooses(f) }
+	return Baseline{}.Compare(claims, tree, BaselineOptions{Strict: chooses}).Findings
 }
 
 // Delta is how the findings change between two trees.
@@ -31,7 +42,11 @@ func Since(claims *model.Claims, before, now model.Node, options Options) Delta 
 	if before.Same(now) {
 		return Delta{}
 	}
-	delta := Delta{Gone: run(claims, before, now, options), Found: run(claims, now, before, options)}
+	delta := Delta{Gone: run(claims, before, now), Found: run(claims, now, before)}
+	if options.Strict {
+		delta.Gone = append(delta.Gone, unmanaged(claims, before, options)...)
+		delta.Found = append(delta.Found, unmanaged(claims, now, options)...)
+	}
 	if len(delta.Gone) > 0 && len(delta.Found) > 0 {
 		found := make(map[string]bool, len(delta.Found))
 		for _, finding := range delta.Found {
@@ -42,25 +57,30 @@ func Since(claims *model.Claims, before, now model.Node, options Options) Delta 
 	return delta
 }
 
-func run(claims *model.Claims, tree, other model.Node, options Options) []model.Finding {
-	w := walker{tree: tree, policy: claims.Policy(), strict: options.Strict}
+// run holds the claims against tree. If other exists, it looks only where the two trees differ.
+func run(claims *model.Claims, tree, other model.Node) []model.Finding {
+	w := walker{tree: tree, policy: claims.Policy()}
 	w.visit(claims.Root(), tree, other, scope{})
-	if len(w.findings) < 2 {
-		return w.findings
+	return inOrder(w.findings)
+}
+
+// inOrder sorts findings by path. It drops repeats, since a claim with a twin can be visited from both sides.
+func inOrder(findings []model.Finding) []model.Finding {
+	if len(findings) < 2 {
+		return findings
 	}
-	// A claim with a twin can be visited from both sides.
-	identities := make([]string, len(w.findings))
-	order := make([]int, len(w.findings))
-	for i, finding := range w.findings {
+	identities := make([]string, len(findings))
+	order := make([]int, len(findings))
+	for i, finding := range findings {
 		identities[i], order[i] = finding.Identity(), i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(identities[a], identities[b]) })
 	order = slices.CompactFunc(order, func(a, b int) bool { return identities[a] == identities[b] })
-	findings := make([]model.Finding, len(order))
+	sorted := make([]model.Finding, len(order))
 	for i, at := range order {
-		findings[i] = w.findings[at]
+		sorted[i] = findings[at]
 	}
-	return findings
+	return sorted
 }
 
 // Followed returns the owners that declare something new since before, which the device has taken on.

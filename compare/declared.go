@@ -12,7 +12,6 @@ import (
 type walker struct {
 	tree     model.Node
 	policy   model.Policy
-	strict   bool
 	findings []model.Finding
 }
 
@@ -41,7 +40,7 @@ func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope)
 				return
 			}
 		}
-		w.below(claim, live, other, within.enter(claim, w.strict))
+		w.below(claim, live, other, within.enter(claim))
 	}
 }
 
@@ -147,7 +146,9 @@ func (w *walker) absent(top *model.Claim, within scope) {
 			walk(child)
 		}
 	}
+	start := len(w.findings)
 	walk(top)
+	w.fold(top, start)
 }
 
 func topmostOwned(unmet, top *model.Claim) *model.Claim {

@@ -12,16 +12,12 @@ type scope struct {
 	owner *model.Owner
 }
 
-func (s scope) enter(claim *model.Claim, strict bool) scope {
+func (s scope) enter(claim *model.Claim) scope {
 	switch demand := claim.Demand(); {
 	case demand == model.Tolerated || demand == model.Withheld || demand == model.Disputed:
 		return scope{}
 	case claim.IsExact():
 		return scope{model.Stale, claim.Owner()}
-	case s.kind == model.Stale:
-		return s
-	case strict && claim.Owner() != nil && (claim.IsTop() || s.kind != ""):
-		return scope{model.Unmanaged, claim.Owner()}
 	}
 	return s
 }

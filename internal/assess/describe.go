@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/text/shell"
 	"github.com/netdrift/netdrift/model"
@@ -24,31 +25,64 @@ func ID(target string, f model.Finding) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Describe gives a finding as people see it, with its fix. It returns nil for one that strict does not ask for.
+// Describe gives a finding as people see it, with its fix and its default severity.
 func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
+	finding := e.describe(f, tree)
+	finding.Severity = e.severity(f, tree)
+	fix, cut := e.fix(f, tree)
+	finding.Fix, finding.Truncated = fix, finding.GetTruncated() || cut
+	return finding
+}
+
+// describe gives what findings and changes have in common.
+func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	p := e.Target.Platform
 	description := p.Describe(f, tree)
 	finding := &pb.Finding{
 		Id: ID(e.Target.Name, f), Target: e.Target.Name, Platform: p.Name(), Kind: string(f.Kind),
-		Path: printable(p.Format(f.Path)), Resource: f.Owner.Address, Attribute: f.Attribute, Tainted: f.Owner.Tainted,
-		Intent: f.Owner.Intent, Document: printable(f.Owner.Document), IntentSerial: e.DocumentOf(f.Owner).Serial, Status: pb.StatusOpen,
+		Path: printable(p.Format(f.Path)), Attribute: f.Attribute, Status: pb.StatusOpen, Includes: Count(f.Includes),
 		Context: description.Context, Hint: printable(description.Hint), Origin: string(f.Origin),
+	}
+	if owner := f.Owner; owner != nil {
+		finding.Resource, finding.Tainted = owner.Address, owner.Tainted
+		finding.Intent, finding.Document, finding.IntentSerial = owner.Intent, printable(owner.Document), e.DocumentOf(owner).Serial
+	}
+	if finding.GetHint() == "" {
+		finding.Hint = baselineHint(f, tree)
 	}
 	for name, value := range finding.Context {
 		finding.Context[name] = printable(value)
 	}
-	var cutExpected, cutActual, cutFix bool
-	finding.Expected, cutExpected = clip(f.Expected)
-	finding.Actual, cutActual = clip(f.Actual)
-	if f.Kind == model.Unmanaged && !e.Target.Strict(finding) {
-		return nil
+	var cutExpected, cutActual, cutContent bool
+	if last := f.Path.Last().Schema; last == nil || !last.Secret {
+		finding.Expected, cutExpected = clip(f.Expected)
+		finding.Actual, cutActual = clip(f.Actual)
 	}
-	finding.Fix, cutFix = e.fix(f, tree)
-	finding.Truncated = cutExpected || cutActual || cutFix
+	finding.Content, cutContent = e.content(f.Path, subjectOf(f, tree))
+	finding.Truncated = cutExpected || cutActual || cutContent
 	return finding
 }
 
+// severity is critical in a guarded area, a warning for other drift of a declared resource, and else only for information.
+func (e *Expectation) severity(f model.Finding, tree model.Node) string {
+	switch {
+	case compare.IsGuarded(e.Claims, e.guarded(), f.Path, subjectOf(f, tree)):
+		return pb.SeverityCritical
+	case f.Owner != nil:
+		return pb.SeverityWarning
+	}
+	return pb.SeverityInfo
+}
+
 func (e *Expectation) fix(f model.Finding, tree model.Node) (fix *pb.Fix, cut bool) {
+	switch {
+	case f.Kind == model.Unmanaged && changeKind(f, tree) != pb.ChangeAdded:
+		return &pb.Fix{Refusal: "no intent declares it, and netdrift writes only what one does"}, false
+	case f.Includes > 0 && f.Claim.Owner() == nil:
+		return &pb.Fix{Refusal: "no resource declares the absent node that holds the others"}, false
+	case f.Owner == nil:
+		f.Owner = &model.Owner{} // as a rule's, which has no resource type
+	}
 	own := e.Target.Platform.Fix(f, tree)
 	fix = &pb.Fix{Refusal: own.Refusal}
 	size, valid := 0, true

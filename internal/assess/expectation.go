@@ -72,7 +72,7 @@ func Roots(p platform.Platform, parts []*TargetIntent) []string {
 func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation {
 	p := target.Platform
 	e := &Expectation{
-		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{},
+		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
 		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{}, unplaced: map[OwnerName]bool{},
 	}
 	for _, part := range parts {
@@ -181,7 +181,7 @@ func (e *Expectation) cover(address string, gaps platform.Coverage) {
 
 // Options returns how the target is compared.
 func (e *Expectation) Options() compare.Options {
-	return compare.Options{Strict: e.Target.Strict != nil}
+	return compare.Options{Strict: e.Target.Strict != nil, Chooses: e.strict(model.Node{})}
 }
 
 // Conflicts returns the nodes on which owners disagree.
@@ -198,29 +198,4 @@ func (e *Expectation) Conflicts() []*pb.Conflict {
 		conflicts = append(conflicts, conflict)
 	}
 	return conflicts
-}
-
-// Assess compares a tree once. Where it or an intent is a snapshot whose secrets were masked under another key,
-// the entries that those identify are listed as gaps.
-func Assess(target Target, parts []*TargetIntent, tree model.Node) ([]*pb.Finding, *pb.Target) {
-	e := Expect(target, parts, tree)
-	found := compare.All(e.Claims, tree, e.Options())
-	masked := func(f model.Finding) bool { return f.Path.Last().Masked() }
-	unmatchable := slices.ContainsFunc(found, masked) && (tree.MaskedElsewhere() ||
-		slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
-
-	var findings []*pb.Finding
-	for _, f := range found {
-		if unmatchable && masked(f) {
-			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
-				Resource: f.Owner.Address, Attribute: f.Attribute, Reason: "masked",
-				Detail: "the snapshot masks the secret that names " + printable(target.Platform.Format(f.Path)),
-			})
-		} else if finding := e.Describe(f, tree); finding != nil {
-			findings = append(findings, finding)
-		}
-	}
-	status := &pb.Target{Name: target.Name, Platform: target.Platform.Name(), Labels: target.Labels, Coverage: e.Coverage, Conflicts: e.Conflicts()}
-	Conclude(status, Evidence{Findings: len(findings)})
-	return findings, status
 }

@@ -22,6 +22,10 @@ type Target struct {
 	Labels   map[string]string
 	// Strict chooses the unmanaged findings to report. Nil is none.
 	Strict func(*pb.Finding) bool
+	// NoBaseline says that the target is compared with its intents alone.
+	NoBaseline bool
+	// Guarded reports whether the config guards a path, given as findings show it. Nil is none.
+	Guarded func(path string) bool
 }
 
 // TargetIntent is the part of one document that belongs to one target. It holds no secret, and may be stored as JSON.

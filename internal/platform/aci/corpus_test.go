@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/test/corpus"
 	"github.com/netdrift/netdrift/internal/test/testenv"
@@ -70,16 +71,18 @@ func TestPublicStatesAreCheckedOrListed(t *testing.T) {
 	for _, path := range paths {
 		run := corpus.Run{Folder: filepath.Dir(path), Intent: filepath.Base(path)}
 		target, parts := run.TargetIntents(t, p)
-		findings := run.Assess(t, p, decode(t, p, answer()))
-		coverage := assess.Expect(target, parts, model.Node{}).Coverage
+		empty := decode(t, p, answer())
+		run.Assess(t, p, empty) // for the secrets that it might show
+		expected := assess.Expect(target, parts, model.Node{})
+		findings, coverage := compare.All(expected.Claims, empty, compare.Options{}), expected.Coverage
 		t.Logf("%s: %d checked, %d unsupported, %d skipped; %d unsupported attributes",
 			run.Intent, coverage.Checked, coverage.Unsupported, coverage.Skipped, coverage.UnsupportedAttributes)
 
 		// On an empty fabric, whatever is checked is missing, unless another resource declares the same object.
 		for _, r := range parts[0].Resources {
 			listed := slices.ContainsFunc(coverage.Gaps, func(gap *pb.Gap) bool { return gap.Resource == r.Address && gap.Attribute == "" })
-			missing := func(f *pb.Finding) bool {
-				return slices.ContainsFunc(interpret(r).tops, func(top *declared) bool { return f.Context["dn"] == strings.Join(top.rns, "/") })
+			missing := func(f model.Finding) bool {
+				return slices.ContainsFunc(interpret(r).tops, func(top *declared) bool { return dnOf(objectPath(f.Path)) == strings.Join(top.rns, "/") })
 			}
 			if !listed && !slices.ContainsFunc(findings, missing) {
 				t.Errorf("%s: %s is neither checked nor listed", run.Intent, r.Address)

@@ -51,7 +51,7 @@ func TestFix(t *testing.T) {
 		"a community":          {`iosxe_snmp_server {"snmp_communities":[]}`, `"snmp-server":{"community-config":[{"name":"s"}]}`, refusedSecret},
 		"aaa new-model":        {`iosxe_aaa {"new_model":false}`, `"aaa":{"new-model":[null]}`, "aaa new-model"},
 		"the auxiliary line":   {`iosxe_line {"aux":[]}`, `"line":{"aux":[{"first":"0","monitor":[null]}]}`, "auxiliary line"},
-		"a port":               {`iosxe_system {}`, `"interface":{"GigabitEthernet":[{"name":"1"}]}`, "physical interface"},
+		"a port":               {`iosxe_system {}`, `"interface":{"GigabitEthernet":[{"name":"1","description":"a"}]}`, "physical interface"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			claims, _ := declare(c.resource)

@@ -60,7 +60,8 @@ func claimsOf(tree model.Node) *model.Claims {
 	return assess.Expect(assess.Target{Platform: xe}, []*assess.TargetIntent{{Intent: "config", Config: tree}}, model.Node{}).Claims
 }
 
-var strict = compare.Options{Strict: true}
+// strict leaves out the guarded areas outside of resources, which the baseline's tests cover.
+var strict = compare.Options{Strict: true, Chooses: func(f model.Finding) bool { return f.Owner != nil }}
 
 // brief gives each finding as "kind last-element expected>actual".
 func brief(findings []model.Finding) []string {

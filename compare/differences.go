@@ -1,0 +1,428 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netdrift/netdrift/model"
+)
+
+// verdict says what becomes of a difference between a baseline and a live tree.
+type verdict uint8
+
+const (
+	follow    verdict = iota // nothing is reported, and the baseline moves on
+	keep                     // nothing is reported, and the baseline keeps what it has
+	repeated                 // a twin shows the same difference, and this one shares its fate
+	asChange                 // a change
+	asApplied                // a change that came with a new resource
+	asFinding                // a finding, unless something excuses it
+)
+
+// difference is one node that is added, removed or changed, or one list that is in another order.
+type difference struct {
+	path     model.Path
+	was, now model.Node // both are absent for a list in another order
+	verdict  verdict
+	owner    *model.Owner
+	guarded  bool
+	origin   model.Origin
+
+	oldOrder, newOrder string
+	repeats            model.Path // the twin, for a repeated difference
+}
+
+func (d difference) isReordering() bool { return !d.was.Exists() && !d.now.Exists() }
+
+func (d difference) finding() model.Finding {
+	return model.Finding{
+		Kind: model.Unmanaged, Path: d.path, Owner: d.owner, Origin: d.origin, Before: d.was,
+		Expected: cmp.Or(d.oldOrder, d.was.Value()), Actual: cmp.Or(d.newOrder, d.now.Value()),
+	}
+}
+
+// position is a node's place in both trees and among the claims.
+type position struct {
+	path  model.Path
+	claim *model.Claim // nil if nothing is declared at or below the node
+
+	// declaredAs is the path under which intent knows the node. It differs from path inside the twin of a declared node.
+	declaredAs model.Path
+	parent     *model.Claim
+	echo       *model.Claim // in place of claim, one that only leads to the twins of declared nodes
+	top        *model.Claim // the root of the nearest resource above
+	owner      *model.Owner
+	twins      []twinPair // of this node and of those above it
+
+	guarded   bool
+	tolerated bool // intent or another system answers for the node, so a difference is at most a change
+	applied   bool // the node lies in a declared one that the baseline lacks
+	entering  bool // the node lies in an entry that only one of the trees has
+}
+
+// differ walks a baseline beside a live tree, where the two differ.
+type differ struct {
+	BaselineOptions
+
+	claims       *model.Claims
+	policy       model.BaselinePolicy
+	areas        guardedAreas
+	before, live model.Node
+	first        bool // there is no baseline yet
+
+	// reported holds the paths of the findings that the claims give where the trees differ, and wasStale those that were stale.
+	reported, wasStale pathSet
+	resourceLists      map[*model.Schema]bool // whether an entry of the list is the root of a resource
+	twinEdits          map[string]twinEdit
+
+	found  []difference
+	passed int // counts the nodes that were passed over as the device's or another system's
+}
+
+func findDifferences(claims *model.Claims, before, live model.Node, options BaselineOptions) []difference {
+	policy := baselinePolicyOf(claims)
+	w := differ{
+		BaselineOptions: options, claims: claims, policy: policy, areas: guardedAreas{policy, options.Guarded},
+		before: before, live: live, first: !before.Exists(), reported: newPathSet(), wasStale: newPathSet(),
+		resourceLists: map[*model.Schema]bool{}, twinEdits: map[string]twinEdit{},
+	}
+	for _, f := range run(claims, live, before) {
+		w.reported.add(f.Path)
+	}
+	if !w.first {
+		for _, f := range run(claims, before, live) {
+			if f.Kind == model.Stale {
+				w.wasStale.add(f.Path)
+			}
+		}
+	}
+	w.children(position{}.under(claims.Root()), before, live)
+	return w.found
+}
+
+// under gives a position the claim on its node, and what follows from that claim.
+func (at position) under(claim *model.Claim) position {
+	if claim == nil || claim.IsEcho() || onlyTolerates(claim) && !leadsToTolerated(claim) {
+		at.claim, at.echo = nil, claim
+		return at
+	}
+	at.claim, at.echo = claim, nil
+	if claim.IsTop() {
+		at.top = claim
+	}
+	if at.top != nil && claim.Owner() != nil {
+		at.owner = claim.Owner()
+	}
+	at.tolerated = at.tolerated || claim.Demand() == model.Tolerated || claim.Demand() == model.Disputed
+	return at
+}
+
+// leadsToTolerated reports whether something at or below a claim is tolerated in its own right, and not as a twin.
+func leadsToTolerated(claim *model.Claim) bool {
+	for below := range claim.All() {
+		if below.Demand() == model.Tolerated && !below.IsEcho() {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *differ) child(at position, step model.Step) position {
+	next := at
+	next.path, next.parent = at.path.Append(step), at.claim
+	next.guarded = at.guarded || w.areas.beginAt(next.path)
+	claim := at.echo.Child(step)
+	if at.claim != nil {
+		if own, ok := ownStep(at.claim, step); ok {
+			step, claim = own, at.claim.Child(own)
+		}
+		whole := at.claim.Child(step.Schema.Step())
+		isTolerated := whole != nil && whole.Demand() == model.Tolerated && !whole.IsEcho()
+		next.tolerated = next.tolerated || claim == nil && (isTolerated || at.claim.Withholds(step.Schema))
+	}
+	next.declaredAs = at.declaredAs.Append(step)
+	return w.withTwins(next.under(claim))
+}
+
+func (w *differ) children(at position, was, now model.Node) {
+	var moved []*model.Schema
+	for step := range now.Differences(was) {
+		old, current := was.Child(step), now.Child(step)
+		if old.Exists() && current.Exists() {
+			if old.Place() != current.Place() && !slices.Contains(moved, step.Schema) {
+				moved = append(moved, step.Schema)
+			}
+			if old.Same(current) {
+				continue
+			}
+		}
+		w.node(w.child(at, step), old, current)
+	}
+	for _, list := range moved {
+		w.order(at, list, was, now)
+	}
+}
+
+func (w *differ) node(at position, was, now model.Node) {
+	node := cmp.Or(now, was)
+	oneSided := !was.Exists() || !now.Exists()
+	switch {
+	case w.policy.Immaterial(at.path, w.before, w.live):
+	case w.reported.has(at.declaredAs):
+		// What went with a missing node must be known when the node comes back.
+		if !now.Exists() && was.HasChildren() {
+			w.found = append(w.found, difference{path: at.path, was: was, verdict: keep})
+		}
+	case !now.Exists() && w.wasStale.has(at.declaredAs):
+	case w.SecretsHidden && isOnlySecret(node):
+		if was.Exists() {
+			w.found = append(w.found, difference{path: at.path, was: was, now: now, verdict: keep})
+		}
+	case at.claim != nil && at.claim.Demand().Negative() && !now.Exists():
+	case oneSided && w.repeatsWholeTwin(at, was, now):
+	case node.Schema.Shape == model.Leaf:
+		w.leaf(at, was, now)
+	case at.claim != nil && at.claim.Demand() == model.Valued: // an entry that stands in for a leaf
+	case oneSided && at.claim != nil:
+		w.declaredNode(at, was, now)
+	case oneSided:
+		w.undeclaredNode(at, was, now)
+	default:
+		w.commonNode(at, was, now)
+	}
+}
+
+func isOnlySecret(node model.Node) bool {
+	if node.Schema.Secret || node.Masked() {
+		return true
+	}
+	for child := range node.Children() {
+		if !isOnlySecret(child) {
+			return false
+		}
+	}
+	return node.HasChildren() && node.Schema.Shape != model.List
+}
+
+func (w *differ) leaf(at position, was, now model.Node) {
+	node := cmp.Or(now, was)
+	saysNothing := func(n model.Node) bool {
+		return !n.Exists() || isDefault(n) || w.policy.MakerOf(at.path, n) == model.Device
+	}
+	switch {
+	case was.Exists() && now.Exists() && node.Schema.Equal(was.Value(), now.Value()):
+	case saysNothing(was) && saysNothing(now):
+		if !isDefault(node) {
+			w.passed++
+		}
+	case w.explains(at.claim, was, now):
+	case (w.first || at.entering) && !w.claims.Policy().Reportable(at.path, node):
+	default:
+		w.add(at, difference{was: was, now: now})
+	}
+}
+
+// explains reports whether a claim that holds accounts for the difference in its leaf.
+func (w *differ) explains(claim *model.Claim, was, now model.Node) bool {
+	switch {
+	case claim == nil || claim.Demand() == model.Passing || claim.Demand() == model.Removed:
+		return false
+	case claim.Step().Schema.Secret && was.Exists() && now.Exists():
+		return w.ChecksSecret != nil && w.ChecksSecret(claim)
+	}
+	// A value that cannot be compared with intent can still be compared with the one before it.
+	return claim.Demand().Positive() || !was.Exists() && claim.Demand() == model.Withheld || w.first
+}
+
+// declaredNode handles a node that only one tree has, and at or below which something is declared.
+func (w *differ) declaredNode(at position, was, now model.Node) {
+	isEntry := cmp.Or(now, was).Schema.Shape != model.Container
+	switch {
+	case now.Exists():
+		at.applied = at.applied || (isEntry || at.claim.IsTop()) && isMet(at.claim, now)
+	case isEntry && !at.claim.Demand().Positive():
+		w.add(at, difference{was: was})
+		return
+	}
+	at.entering = at.entering || isEntry
+	w.children(at, was, now)
+}
+
+// isMet reports whether a node has anything that is declared to be there.
+func isMet(claim *model.Claim, node model.Node) bool {
+	return node.Exists() && (claim.Demand().Positive() ||
+		slices.ContainsFunc(claim.Children(), func(child *model.Claim) bool { return isMet(child, node.Child(child.Step())) }))
+}
+
+// undeclaredNode handles a node that only one tree has, and of which nothing is declared.
+func (w *differ) undeclaredNode(at position, was, now model.Node) {
+	node := cmp.Or(now, was)
+	maker, policy := w.policy.MakerOf(at.path, node), w.claims.Policy()
+	if maker == model.Device || policy.Foreign(at.path, node) {
+		w.passed++
+		if maker == model.Device || w.first {
+			return
+		}
+		at.tolerated = true
+	}
+	reportable := !w.first && !at.entering || policy.Reportable(at.path, node)
+	switch {
+	case node.Schema.Shape == model.Container:
+		found, passed := len(w.found), w.passed
+		w.children(at, was, now)
+		if w.passed == passed && policy.Reportable(at.path, node) {
+			w.mergeSince(found, at, was, now)
+		}
+	case !reportable || maker == model.Scaffold || maker == model.Factory && w.first:
+		at.entering = true
+		w.children(at, was, now)
+	default:
+		w.add(at, difference{was: was, now: now})
+	}
+}
+
+// mergeSince replaces the differences found inside a container by one for the container, if they all have one verdict.
+func (w *differ) mergeSince(start int, at position, was, now model.Node) {
+	inside := w.found[start:]
+	if len(inside) == 0 || inside[0].verdict < asChange {
+		return
+	}
+	whole := inside[0]
+	differs := func(d difference) bool {
+		isGuardedApart := d.guarded != whole.guarded && d.origin == model.FromBaseline
+		return d.verdict != whole.verdict || d.owner != whole.owner || d.origin != whole.origin || isGuardedApart
+	}
+	if !slices.ContainsFunc(inside, differs) {
+		whole.path, whole.was, whole.now = at.path, was, now
+		whole.guarded = slices.ContainsFunc(inside, func(d difference) bool { return d.guarded })
+		w.found = append(w.found[:start], whole)
+	}
+}
+
+// commonNode handles a node that both trees have, with different content.
+func (w *differ) commonNode(at position, was, now model.Node) {
+	if policy := w.claims.Policy(); at.claim == nil {
+		oldMaker, newMaker := w.policy.MakerOf(at.path, was), w.policy.MakerOf(at.path, now)
+		switch {
+		case oldMaker == model.Device && newMaker == model.Device:
+			return
+		case policy.Foreign(at.path, was) && policy.Foreign(at.path, now):
+			at.tolerated = true
+		case oldMaker == model.Device && newMaker == model.Operator && !w.reportsLeaves(at.path, now):
+			// An object that the device keeps empty is made by filling it in.
+			w.add(at, difference{was: was, now: now})
+			return
+		}
+	}
+	w.children(at, was, now)
+}
+
+func (w *differ) reportsLeaves(path model.Path, node model.Node) bool {
+	for child := range node.Children() {
+		if child.Schema.Shape == model.Leaf && !w.claims.Policy().Reportable(path.Append(child.Step), child) {
+			return false
+		}
+	}
+	return true
+}
+
+// order reports a list whose entries have changed places, unless intent speaks for that list.
+func (w *differ) order(at position, list *model.Schema, was, now model.Node) {
+	isList := func(collection *model.Collection) bool { return collection.Schema.Name == list.Name }
+	if at.claim != nil && slices.ContainsFunc(at.claim.Collections(), isList) {
+		return
+	}
+	inBoth := func(parent, other model.Node) []model.Node {
+		return slices.DeleteFunc(parent.Sorted(), func(entry model.Node) bool { return entry.Schema != list || !other.Child(entry.Step).Exists() })
+	}
+	old, current := inBoth(was, now), inBoth(now, was)
+	at = w.child(at, list.Step())
+	if !slices.EqualFunc(old, current, func(a, b model.Node) bool { return a.Is(b.Step) }) && !w.policy.Immaterial(at.path, w.before, w.live) {
+		w.add(at, difference{oldOrder: listKeys(old), newOrder: listKeys(current)})
+	}
+}
+
+// add records a difference at a position, with its verdict.
+func (w *differ) add(at position, d difference) {
+	node := cmp.Or(d.now, d.was)
+	d.path, d.owner, d.origin = at.path, at.owner, model.FromBaseline
+	d.guarded = at.guarded || w.areas.lieBelow(at.path, node)
+	if d.repeats = w.repeatedFrom(at, d); d.repeats != nil {
+		d.verdict = repeated
+		w.found = append(w.found, d)
+		return
+	}
+
+	manager := w.managerOf(at)
+	entryCame := node.Exists() && node.Schema.Shape != model.Leaf && (!d.was.Exists() || !d.now.Exists())
+	matters := d.guarded || manager != nil || entryCame && w.liesAmongDeclared(at)
+	fromFactory := node.Exists() && (!d.was.Exists() || !d.now.Exists()) && w.policy.MakerOf(at.path, node) == model.Factory
+	switch {
+	case at.tolerated, fromFactory && (d.now.Exists() || !d.guarded || !entryCame):
+		if !w.first {
+			d.verdict = asChange
+		}
+	case w.Strict != nil && (matters || at.owner != nil) && w.Strict(d.finding()):
+		d.verdict = asFinding
+		if at.owner != nil && d.now.Exists() && !d.was.Exists() {
+			d.origin = "" // intent alone shows it, since it lies below a resource
+		}
+	case w.first:
+	case at.applied:
+		d.verdict = asApplied
+	case matters:
+		d.verdict, d.owner = asFinding, manager
+	default:
+		d.verdict, d.owner = asChange, nil
+	}
+	w.found = append(w.found, d)
+}
+
+// managerOf returns the resource that has a say at a position, or nil.
+func (w *differ) managerOf(at position) *model.Owner {
+	if at.top == nil {
+		return nil
+	}
+	for _, owner := range append([]*model.Owner{at.owner}, at.top.Owners()...) {
+		if w.policy.Manages(owner, at.declaredAs) {
+			return owner
+		}
+	}
+	return nil
+}
+
+// liesAmongDeclared reports whether an entry holds something declared, or intent declares others of its list or class.
+func (w *differ) liesAmongDeclared(at position) bool {
+	list := at.declaredAs.Last().Schema
+	isDeclared := func(claim *model.Claim) bool { return claim.Demand().Positive() }
+	switch {
+	case at.claim != nil:
+		for claim := range at.claim.All() {
+			if isDeclared(claim) {
+				return true
+			}
+		}
+		return false
+	case list.Shape != model.List && list.Shape != model.LeafList:
+		return false
+	case w.first && w.policy.MakerOf(at.path, w.live.At(at.path)) == model.Shared:
+		return false
+	}
+	known, ok := w.resourceLists[list]
+	if !ok && !w.first { // strict leaves alone the parts of a tree in which nothing is declared
+		known = holdsResource(w.claims.Root(), at.declaredAs)
+		w.resourceLists[list] = known
+	}
+	return known || at.parent != nil &&
+		slices.ContainsFunc(at.parent.Children(), func(c *model.Claim) bool { return c.Step().Schema == list && isDeclared(c) })
+}
+
+// holdsResource reports whether the root of a resource lies at path below claim, whatever the keys on the way.
+func holdsResource(claim *model.Claim, path model.Path) bool {
+	if len(path) == 0 {
+		return claim.IsTop() && !claim.Demand().Negative()
+	}
+	return slices.ContainsFunc(claim.Children(), func(child *model.Claim) bool {
+		return child.Step().Schema == path[0].Schema && holdsResource(child, path[1:])
+	})
+}

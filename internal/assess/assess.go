@@ -1,0 +1,65 @@
+package assess
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// Assessment is the result of comparing a target once.
+type Assessment struct {
+	Findings []*pb.Finding
+	Changes  []*pb.Change
+	Status   *pb.Target
+}
+
+// Assess compares a tree once with its intents alone.
+func Assess(target Target, parts []*TargetIntent, tree model.Node) ([]*pb.Finding, *pb.Target) {
+	assessment := AssessSince(target, parts, model.Node{}, tree)
+	return assessment.Findings, assessment.Status
+}
+
+// AssessSince compares a tree once with its intents and, unless that is absent, with an earlier tree as its baseline.
+// Where a snapshot's secrets were masked under another key, the entries that those identify are listed as gaps.
+func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node) Assessment {
+	e := Expect(target, parts, tree)
+	var baseline compare.Baseline
+	if earlier.Exists() && !target.NoBaseline {
+		e.UseBaseline()
+		baseline = e.CompareBaseline(baseline, earlier, nil).Next
+	} else if target.Strict != nil {
+		e.UseBaseline()
+	}
+	outcome := e.CompareBaseline(baseline, tree, nil)
+	found := append(compare.All(e.Claims, tree, compare.Options{}), outcome.Findings...)
+	slices.SortStableFunc(found, func(a, b model.Finding) int { return strings.Compare(a.Identity(), b.Identity()) })
+
+	masked := func(f model.Finding) bool { return f.Path.Last().Masked() && f.Owner != nil }
+	unmatchable := slices.ContainsFunc(found, masked) && (tree.MaskedElsewhere() ||
+		slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
+
+	var assessment Assessment
+	for _, f := range found {
+		switch {
+		case f.Folded:
+		case unmatchable && masked(f):
+			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
+				Resource: f.Owner.Address, Attribute: f.Attribute, Reason: "masked",
+				Detail: "the snapshot masks the secret that names " + printable(target.Platform.Format(f.Path)),
+			})
+		default:
+			assessment.Findings = append(assessment.Findings, e.Describe(f, tree))
+		}
+	}
+	for _, change := range outcome.Changes {
+		assessment.Changes = append(assessment.Changes, e.DescribeChange(change, tree))
+	}
+	assessment.Status = &pb.Target{
+		Name: target.Name, Platform: target.Platform.Name(), Labels: target.Labels, Coverage: e.Coverage, Conflicts: e.Conflicts(),
+	}
+	Conclude(assessment.Status, Evidence{Findings: len(assessment.Findings)})
+	return assessment
+}

@@ -1,0 +1,122 @@
+package assess
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/model"
+)
+
+// baselineFormat is the version of a stored baseline: one line of JSON, then the tree as its platform encodes it.
+const baselineFormat = 1
+
+type baselineHeader struct {
+	Version int `json:"version"`
+	// Held repeats the content at the held paths, since NDO's encoding is of its documents as they were last read.
+	Held []Patch `json:"held,omitempty"`
+}
+
+// Patch is what a baseline has at one held path. It holds no secret, and may be stored as JSON.
+type Patch struct {
+	Path string `json:"path"` // exact
+	// Nodes are the ends of the subtree, in order. For an ordered list, they are those of all its entries.
+	Nodes []RuleNode `json:"nodes,omitempty"`
+}
+
+func patchAt(tree model.Node, path model.Path) Patch {
+	patch := Patch{Path: path.Exact()}
+	var walk func(path model.Path, node model.Node)
+	walk = func(path model.Path, node model.Node) {
+		if node.Exists() && !node.HasChildren() {
+			patch.Nodes = append(patch.Nodes, RuleNode{Path: path.Exact(), Value: node.Value()})
+		}
+		for _, child := range node.Sorted() {
+			walk(path.Append(child.Step), child)
+		}
+	}
+	if !replacesList(path, tree.At(path).Exists()) {
+		walk(path, tree.At(path))
+		return patch
+	}
+	for _, entry := range tree.At(path.Parent()).Sorted() {
+		if entry.Schema == path.Last().Schema {
+			walk(path.Parent().Append(entry.Step), entry)
+		}
+	}
+	return patch
+}
+
+// replacesList reports whether a patch is of a whole ordered list. An entry's place is known only among the others.
+func replacesList(path model.Path, hasContent bool) bool {
+	return path.Last().Schema.Ordered && (hasContent || isWholeList(path))
+}
+
+// Restore puts patches back into a baseline. It passes over a node that the platform no longer knows.
+func Restore(p platform.Platform, baseline compare.Baseline, patches []Patch) compare.Baseline {
+	restored := compare.Baseline{Tree: baseline.Tree, Held: append([]model.Path{}, baseline.Held...)}
+	for _, patch := range patches {
+		path, err := p.Schema().ParseExact(patch.Path)
+		if err != nil || len(path) == 0 {
+			continue
+		}
+		restored.Held = append(restored.Held, path)
+		if replacesList(path, len(patch.Nodes) > 0) {
+			path = path.Parent().Append(path.Last().Schema.Step())
+		}
+		restored.Tree = restored.Tree.Without(path)
+		for _, end := range patch.Nodes {
+			at, err := p.Schema().ParseExact(end.Path)
+			if err != nil {
+				continue
+			}
+			node := at.Last().Empty()
+			if node.Schema.Shape == model.Leaf {
+				node = node.Schema.Leaf(end.Value)
+			}
+			restored.Tree = restored.Tree.With(at.Parent(), node)
+		}
+	}
+	return restored
+}
+
+// EncodeBaseline gives a baseline in a form that may be stored. Its secrets are masked, as those of any tree are.
+func EncodeBaseline(p platform.Platform, baseline compare.Baseline) ([]byte, error) {
+	header := baselineHeader{Version: baselineFormat}
+	for _, path := range baseline.Held {
+		header.Held = append(header.Held, patchAt(baseline.Tree, path))
+	}
+	data, err := json.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	data = append(data, '\n')
+	if !baseline.Tree.HasChildren() {
+		return data, nil
+	}
+	tree, err := p.Encode(baseline.Tree)
+	return append(data, tree...), err
+}
+
+// DecodeBaseline reads what EncodeBaseline wrote.
+func DecodeBaseline(p platform.Platform, data []byte) (compare.Baseline, error) {
+	line, encoded, whole := bytes.Cut(data, []byte("\n"))
+	var header baselineHeader
+	if err := json.Unmarshal(line, &header); err != nil || !whole {
+		return compare.Baseline{}, errors.New("the stored baseline is damaged")
+	}
+	if header.Version != baselineFormat {
+		return compare.Baseline{}, fmt.Errorf("the stored baseline is of format %d, and this release reads format %d", header.Version, baselineFormat)
+	}
+	tree := p.Schema().Step().Empty()
+	if len(encoded) > 0 {
+		var err error
+		if tree, err = p.Decode(encoded); err != nil {
+			return compare.Baseline{}, fmt.Errorf("the stored baseline cannot be read: %w", err)
+		}
+	}
+	return Restore(p, compare.Baseline{Tree: tree}, header.Held), nil
+}

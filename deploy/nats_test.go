@@ -58,6 +58,7 @@ func TestNATSKeepsEachUserToItsRole(t *testing.T) {
 		"subscriber": {
 			"netdrift.remediation.fixed.iosxe.r1", "$KV.NETDRIFT_REMEDIATION.key",
 			"$JS.API.CONSUMER.DELETE.NETDRIFT.remediator", "$JS.API.CONSUMER.MSG.NEXT.NETDRIFT.remediator",
+			"$JS.API.CONSUMER.PAUSE.NETDRIFT.remediator", "$JS.ACK.NETDRIFT.remediator.1.1.1.1.0",
 		},
 	} {
 		for _, subject := range append(own, neither...) {

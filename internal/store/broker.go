@@ -74,8 +74,11 @@ func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, 
 	if port == 0 {
 		port = server.RANDOM_PORT
 	}
-	door := &doorkeeper{settings: settings, ownToken: rand.Text(), apiToken: apiToken}
-	options := &server.Options{Host: host, Port: port, CustomClientAuthentication: door, AuthTimeout: 10}
+	auth := &authenticator{settings: settings, ownToken: rand.Text(), apiToken: apiToken, log: log, dir: filepath.Join(dir, "remediators")}
+	if err := auth.loadProtected(); err != nil {
+		return nil, err
+	}
+	options := &server.Options{Host: host, Port: port, CustomClientAuthentication: auth, AuthTimeout: 10}
 	if settings.TLS.CertFile != "" {
 		options.TLSTimeout = 10
 		options.TLSConfig = &tls.Config{
@@ -87,7 +90,8 @@ func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, 
 	if err != nil {
 		return nil, fmt.Errorf("nats.listen %s: %w", settings.Listen, err)
 	}
-	l, err := connect("", []nats.Option{nats.Token(door.ownToken)}, embedded, log)
+	auth.setBroker(embedded)
+	l, err := connect("", []nats.Option{nats.Token(auth.ownToken)}, embedded, log)
 	if err != nil {
 		embedded.stop()
 	}

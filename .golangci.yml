@@ -95,6 +95,7 @@ linters:
           deny: *ours
           allow:
             - github.com/netdrift/netdrift/intent
+            - github.com/netdrift/netdrift/internal/text/jsondoc
             - github.com/netdrift/netdrift/model
         compare-is-pure:
           list-mode: lax

@@ -91,22 +91,67 @@ func parseProvider(text, typeName string) model.Resource {
 
 func lastSegment(source string) string { return source[strings.LastIndexByte(source, '/')+1:] }
 
-// withoutKeys turns an instance's address into the address of its block in the configuration.
-func withoutKeys(address string) string {
-	var out []byte
-	inKey, inString := false, false
-	for i := 0; i < len(address); i++ {
-		switch c := address[i]; {
-		case inString && c == '\\':
+// Step is one named part of an instance's address: a module call, or the resource as TYPE.NAME.
+type Step struct {
+	Name string
+	Key  string // with its brackets, or empty
+}
+
+// KeyText returns the step's key without brackets and quotes.
+func (s Step) KeyText() string {
+	return unquoteHCL(strings.TrimSuffix(strings.TrimPrefix(s.Key, "["), "]"))
+}
+
+// StringKey spells an instance key of for_each as it stands in an address.
+func StringKey(text string) string { return "[" + quoteHCL(text) + "]" }
+
+// SplitAddress returns the module calls that lead to an instance, and the instance within the last module.
+func SplitAddress(address string) (calls []Step, resource Step) {
+	steps := splitSteps(address)
+	for len(steps) > 2 && steps[0].Name == "module" {
+		calls, steps = append(calls, steps[1]), steps[2:]
+	}
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		names[i], resource.Key = step.Name, step.Key
+	}
+	resource.Name = strings.Join(names, ".")
+	return calls, resource
+}
+
+// ModulePrefix returns the start of the addresses in a module instance, such as module.site["a"]. with its dot.
+func ModulePrefix(calls []Step) string {
+	var prefix strings.Builder
+	for _, call := range calls {
+		prefix.WriteString("module." + call.Name + call.Key + ".")
+	}
+	return prefix.String()
+}
+
+// splitSteps cuts an address at the dots that lie outside its keys.
+func splitSteps(address string) []Step {
+	var steps []Step
+	start, inString := 0, false
+	for i := 0; i <= len(address); i++ {
+		switch {
+		case i == len(address) || address[i] == '.' && !inString:
+			name, _, _ := strings.Cut(address[start:i], "[")
+			steps = append(steps, Step{Name: name, Key: address[start+len(name) : i]})
+			start = i + 1
+		case inString && address[i] == '\\' && i+1 < len(address):
 			i++
-		case c == '"':
+		case address[i] == '"':
 			inString = !inString
-		case inString:
-		case c == '[' || c == ']':
-			inKey = c == '['
-		case !inKey:
-			out = append(out, c)
 		}
 	}
-	return string(out)
+	return steps
+}
+
+// withoutKeys turns an instance's address into the address of its block in the configuration.
+func withoutKeys(address string) string {
+	var names []string
+	for _, step := range splitSteps(address) {
+		names = append(names, step.Name)
+	}
+	return strings.Join(names, ".")
 }

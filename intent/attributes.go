@@ -40,14 +40,16 @@ func deviceMember(object []byte) []byte {
 			lastNames = lastNames[:len(lastNames)-1]
 		case '"':
 			text := quotedAt(object, at)
-			if at += len(text) - 1; object[at+1] != ':' {
+			at += len(text) - 1
+			if object[at+1] != ':' {
 				continue
 			}
 			name, last := text[1:len(text)-1], &lastNames[len(lastNames)-1]
 			if bytes.IndexByte(name, '\\') >= 0 || bytes.Compare(name, *last) <= 0 {
 				return object
 			}
-			if *last = name; len(lastNames) == 1 && string(name) == "device" && object[at+2] == '"' {
+			*last = name
+			if len(lastNames) == 1 && string(name) == "device" && object[at+2] == '"' {
 				member = fmt.Appendf(nil, `{"device":%s}`, quotedAt(object, at+2))
 			}
 		}

@@ -47,11 +47,21 @@ type Document struct {
 	Resources []model.Resource `json:"resources,omitempty"`
 
 	// Before holds what a plan updates, replaces or deletes, as it was, under its new address.
+	// In a state that is joined with its code or a plan, it holds the state's version of what those change.
 	// An attribute other than id that is at all unknown afterwards is null, since it may well stay as it is.
 	Before []model.Resource `json:"before,omitempty"`
 
 	// Uncovered lists the managed instances about which a plan says nothing usable.
 	Uncovered []string `json:"uncovered,omitempty"`
+
+	// Planned says more about each instance that a plan lists, by its address.
+	Planned map[string]*Planned `json:"-"`
+
+	// DataSources holds those of a state, if the Options ask for them.
+	DataSources []model.Resource `json:"-"`
+
+	// Places is set once the document has been joined with its Terraform code.
+	Places Places `json:"-"`
 
 	Rules    []Rule   `json:"rules,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -71,4 +81,6 @@ type Options struct {
 	Name       string   // starts every error message
 	Providers  []string // the provider types whose resources are kept; none keeps all
 	Passphrase string   // for an OpenTofu state encrypted with the pbkdf2 key provider
+
+	DataSources bool // keep a state's data sources, to which its code may refer
 }

@@ -57,7 +57,7 @@ func (r *reader) decrypted() (*Document, error) {
 		if err != nil {
 			continue
 		}
-		doc, err := parse(bytes.NewReader(plain), Options{Providers: r.opts.Providers})
+		doc, err := parse(bytes.NewReader(plain), Options{Providers: r.opts.Providers, DataSources: r.opts.DataSources})
 		if err == nil && (doc.Serial != r.doc.Serial || doc.Lineage != r.doc.Lineage) {
 			return nil, errors.New("the encrypted state's serial or lineage differs from its envelope's")
 		}

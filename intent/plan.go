@@ -13,7 +13,7 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// plan holds what can be judged only when all of a plan has been read.
+// plan holds what can be decided only when all of a plan has been read.
 type plan struct {
 	errored       bool
 	covered       map[string]bool // for each managed instance: does the plan list a change, be it no-op?
@@ -38,19 +38,23 @@ func (r *reader) noteManaged() error {
 
 func (r *reader) deferredChange() error { return r.member("resource_change", r.noteManaged) }
 
+// listedChange is an element of resource_changes or resource_drift.
+type listedChange struct {
+	shownInstance
+	Previous string `json:"previous_address"`
+	Deposed  string `json:"deposed"`
+	Change   struct {
+		Actions         []string       `json:"actions"`
+		Before          jsontext.Value `json:"before"`
+		After           jsontext.Value `json:"after"`
+		Unknown         jsontext.Value `json:"after_unknown"`
+		BeforeSensitive jsontext.Value `json:"before_sensitive"`
+		AfterSensitive  jsontext.Value `json:"after_sensitive"`
+	} `json:"change"`
+}
+
 func (r *reader) resourceChange() error {
-	var listed struct {
-		shownInstance
-		Deposed string `json:"deposed"`
-		Change  struct {
-			Actions         []string       `json:"actions"`
-			Before          jsontext.Value `json:"before"`
-			After           jsontext.Value `json:"after"`
-			Unknown         jsontext.Value `json:"after_unknown"`
-			BeforeSensitive jsontext.Value `json:"before_sensitive"`
-			AfterSensitive  jsontext.Value `json:"after_sensitive"`
-		} `json:"change"`
-	}
+	var listed listedChange
 	if err := r.decode(&listed); err != nil {
 		return err
 	}
@@ -74,6 +78,7 @@ func (r *reader) resourceChange() error {
 		return nil
 	}
 	r.plan.note(resource.Address, true)
+	r.noteChange(&listed, withdraws || slices.Contains(change.Actions, "create"))
 
 	unknown := markedPaths(nil, nil, decodeMask(change.Unknown))
 	if wanted {
@@ -161,10 +166,11 @@ func (r *reader) completePlan() error {
 		r.warn("the plan is targeted, refresh-only or deferred, and does not cover %d of the managed resources", n)
 	}
 	r.resolveAliases()
+	r.readExpressions()
 	return nil
 }
 
-// configuration is as much of a plan's configuration as tells which provider block each resource uses.
+// configuration is as much of a plan's configuration as tells which provider block each resource uses, and what it refers to.
 type configuration struct {
 	Providers map[string]struct {
 		Name     string    `json:"name"`
@@ -176,16 +182,25 @@ type configuration struct {
 }
 
 type configuredModule struct {
-	Resources []struct {
-		Address     string `json:"address"`
-		ProviderKey string `json:"provider_config_key"`
-	} `json:"resources"`
-	Calls map[string]struct {
-		Module configuredModule `json:"module"`
-	} `json:"module_calls"`
+	Resources []configuredResource      `json:"resources"`
+	Calls     map[string]configuredCall `json:"module_calls"`
+	Outputs   map[string]struct {
+		Expression jsontext.Value `json:"expression"`
+	} `json:"outputs"`
 }
 
-func (c configuration) collectAliases(aliases map[string]string, prefix string, module configuredModule) {
+type configuredResource struct {
+	Address     string                    `json:"address"`
+	ProviderKey string                    `json:"provider_config_key"`
+	Expressions map[string]jsontext.Value `json:"expressions"`
+}
+
+type configuredCall struct {
+	Module      configuredModule          `json:"module"`
+	Expressions map[string]jsontext.Value `json:"expressions"`
+}
+
+func (c *configuration) collectAliases(aliases map[string]string, prefix string, module configuredModule) {
 	for _, resource := range module.Resources {
 		aliases[prefix+resource.Address] = c.Providers[resource.ProviderKey].Alias
 	}
@@ -196,7 +211,7 @@ func (c configuration) collectAliases(aliases map[string]string, prefix string, 
 
 // aliasesOf lists the distinct aliases of a provider, with "" for its default block.
 // Merely requiring a provider lists a default block, so one without settings does not count.
-func (c configuration) aliasesOf(provider string) []string {
+func (c *configuration) aliasesOf(provider string) []string {
 	var aliases []string
 	for _, block := range c.Providers {
 		implied := block.Alias == "" && block.Settings == nil

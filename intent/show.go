@@ -55,6 +55,10 @@ func (r *reader) keepShown() error {
 		return err
 	}
 	resource := shown.resource()
+	if r.wantsData(shown.Mode, resource.Provider) {
+		resource.Sensitive = sensitivePaths(shown.Sensitive, shown.Values)
+		r.keepData(resource, shown.Values)
+	}
 	if !r.admit(shown.Mode, resource.Provider, shown.Deposed != "") {
 		return nil
 	}

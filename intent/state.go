@@ -62,7 +62,8 @@ func (r *reader) resourceV4() error {
 			return r.decode(&provider)
 		case "instances":
 			// Terraform writes the mode and the provider first, so what is not wanted need never be held.
-			if owner := parseProvider(provider, typeName).Provider; mode == "data" || mode != "" && provider != "" && !r.wants(owner) {
+			owner := parseProvider(provider, typeName).Provider
+			if mode == "data" && !r.wantsData(mode, owner) || mode != "" && provider != "" && !r.wants(owner) {
 				return r.elements(func() error { return r.countInstance(mode, owner) })
 			}
 			return r.elements(func() error {
@@ -80,7 +81,8 @@ func (r *reader) resourceV4() error {
 	}
 	for _, instance := range instances {
 		resource := parseProvider(cmp.Or(instance.Provider, provider), typeName)
-		if !r.admit(mode, resource.Provider, instance.Deposed != "") {
+		isData := r.wantsData(mode, resource.Provider)
+		if !r.admit(mode, resource.Provider, instance.Deposed != "") && !isData {
 			continue
 		}
 		resource.Address = address(module, typeName, name, instance.Key)
@@ -93,7 +95,10 @@ func (r *reader) resourceV4() error {
 		if instance.Flat != nil {
 			instance.Attributes = unflatten(instance.Flat)
 		}
-		if err := r.keep(resource, instance.Attributes); err != nil {
+		if isData {
+			resource.Address = address(module, "data."+typeName, name, instance.Key)
+			r.keepData(resource, instance.Attributes)
+		} else if err := r.keep(resource, instance.Attributes); err != nil {
 			return err
 		}
 	}

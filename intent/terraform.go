@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/netdrift/netdrift/model"
 )
 
 // reader gathers a JSON document in one pass. Tools such as jq reorder members, so the kind of
@@ -76,6 +78,8 @@ func (r *reader) topLevel(name string) error {
 		read = func() error { return r.member("values", func() error { return r.shownValues(r.noteManaged) }) }
 	case name == "resource_changes":
 		read = func() error { return r.elements(r.resourceChange) }
+	case name == "resource_drift":
+		read = func() error { return r.elements(r.resourceDrift) }
 	case name == "deferred_changes":
 		read = func() error { return r.elements(r.deferredChange) }
 	case name == "configuration" && kind == '{':
@@ -179,6 +183,18 @@ func (r *reader) warn(format string, args ...any) {
 
 func (r *reader) wants(provider string) bool {
 	return len(r.opts.Providers) == 0 || slices.Contains(r.opts.Providers, provider)
+}
+
+// wantsData reports whether a data source of the provider is to be kept.
+func (r *reader) wantsData(mode, provider string) bool {
+	return mode == "data" && r.opts.DataSources && r.wants(provider)
+}
+
+// keepData keeps a data source whose attributes can be read. Nothing is compared with it, so a bad one is no error.
+func (r *reader) keepData(resource model.Resource, attributes jsontext.Value) {
+	if setAttributes(&resource, attributes) == nil {
+		r.doc.DataSources = append(r.doc.DataSources, resource)
+	}
 }
 
 // admit reports whether an instance is intent, and counts it if it is not.

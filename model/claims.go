@@ -16,6 +16,9 @@ type Owner struct {
 	Release  string // of the provider, where releases map attributes differently
 	Tainted  bool
 
+	// Ignores holds the attributes whose nodes are tolerated, whatever is declared of them. It may be nil.
+	Ignores *Attributes
+
 	// Sensitive is what Terraform marks in the resource, which is compared and never shown.
 	Sensitive *Sensitive
 }

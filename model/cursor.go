@@ -143,6 +143,10 @@ func (c Cursor) InOrder(entries []Step) {
 }
 
 func (c Cursor) collect(collection *Collection) {
+	if c.ignores() {
+		c.Child(collection.Schema.Step()).Tolerate()
+		collection = &Collection{Schema: collection.Schema, withheld: true}
+	}
 	collection.Owner, collection.Attribute = c.owner, c.attribute
 	rare := c.claim.editExtras()
 	rare.collections = append(rare.collections, collection)
@@ -237,6 +241,9 @@ func (c Cursor) takeOver() {
 }
 
 func (c Cursor) demand(demand Demand, value string) Cursor {
+	if c.ignores() {
+		demand, value = Tolerated, ""
+	}
 	claim := c.claim
 	if demand < Required && claim.demand >= demand || claim.demand == Disputed {
 		return c

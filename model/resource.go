@@ -24,6 +24,15 @@ type Resource struct {
 
 	// Sensitive lists the attributes that Terraform marks, each as names and list indexes from the top.
 	Sensitive [][]string `json:"sensitive,omitempty"`
+
+	// Ignores holds what the resource's block has under ignore_changes.
+	Ignores Attributes `json:"ignores,omitempty"`
+
+	// Uncreated is set if the state lacks the resource, which only its code or a plan beside it has.
+	Uncreated bool `json:"uncreated,omitempty"`
+
+	// References holds, for attributes that are not known yet, the address of the instance whose id each refers to.
+	References map[string]string `json:"-"`
 	// Unmasked is set where Attributes lacks those values. Schema.Recall gives the whole attributes for it.
 	Unmasked string `json:"unmasked,omitempty"`
 }

@@ -68,7 +68,7 @@ func (c client) send(request *http.Request) (*http.Response, error) {
 		retry := response.StatusCode == http.StatusTooManyRequests && request.Body == nil && try < rateLimitTries &&
 			err == nil && seconds <= maxRateWait.Seconds()
 		if !retry || !sleep(request.Context(), time.Duration(seconds*float64(time.Second))) {
-			return nil, statusError(response.StatusCode, "")
+			return nil, statusError(response.StatusCode, response.Header.Get("X-Ms-Error-Code"))
 		}
 	}
 }

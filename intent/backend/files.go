@@ -45,11 +45,14 @@ func openFiles(location, dir string) (*files, error) {
 	return f, nil
 }
 
-func (f *files) path(name string) string {
+func (f *files) path(name string) string { return resolve(f.dir, name) }
+
+// resolve returns the path of a name that may be relative to dir.
+func resolve(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
-	return filepath.Join(f.dir, name)
+	return filepath.Join(dir, name)
 }
 
 func (f *files) list(context.Context) ([]string, error) {
@@ -175,11 +178,11 @@ func (f *files) lock(_ context.Context, name string) LockState {
 	return heldBy(info)
 }
 
-func (f *files) changes() <-chan struct{} {
+func (f *files) watch(changes chan struct{}) <-chan struct{} {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.watcher == nil && !f.closed {
-		f.watcher = newWatcher(f.concerns)
+		f.watcher = newWatcher(changes, f.concerns)
 		if f.watcher != nil {
 			names, _ := f.match() // Fetch reports the error
 			f.follow(names)
@@ -197,7 +200,7 @@ func (f *files) follow(names []string) {
 	for _, name := range names {
 		paths = append(paths, f.path(name), lockInfoPath(f.path(name)))
 		if _, err := os.Readlink(f.path(name)); err != nil {
-			continue // no link; resolving each step of each path would cost more than the rest of a look
+			continue // no link; resolving each step of each path would cost more than the rest of a poll
 		}
 		if target, err := filepath.EvalSymlinks(f.path(name)); err == nil {
 			paths = append(paths, target)
@@ -211,8 +214,11 @@ func (f *files) follow(names []string) {
 
 // concerns reports whether a path that is not followed yet may change what the source holds.
 func (f *files) concerns(changed string) bool {
-	return f.globs(changed) || strings.HasPrefix(filepath.Base(changed), "..") // Kubernetes swaps the link "..data"
+	return f.globs(changed) || isKubernetesSwap(changed)
 }
+
+// isKubernetesSwap reports whether a path is the link "..data", or a folder behind it, by which Kubernetes updates a volume.
+func isKubernetesSwap(path string) bool { return strings.HasPrefix(filepath.Base(path), "..") }
 
 func (f *files) close() error {
 	f.mu.Lock()

@@ -78,11 +78,24 @@ type Options struct {
 	//	s3://BUCKET/KEY
 	//	hcp://ORGANIZATION/WORKSPACE
 	//	tfe://HOST/ORGANIZATION/WORKSPACE
+	//	azurerm://ACCOUNT/CONTAINER/KEY
+	//	gs://BUCKET/KEY
+	//	postgres://USER@HOST/DATABASE
+	//	consul://HOST:PORT/PATH
 	Location string
 	Exclude  []string // names or globs of documents that a pattern is not to match
 
 	Command []string // instead of Location: a program that prints the document, and its arguments
 	Dir     string   // where relative paths and the command start
+
+	// Directory is Terraform code to join with each state. Without a Location or a Command, its backend says where the state is.
+	Directory      string
+	CompareIgnored bool // as in code.Additions
+	SkipValues     bool // as in code.Additions
+
+	// Plan is the location of a plan to join with the state from which it was made.
+	Plan      string
+	PlanToken Secret // a bearer token for it
 
 	Providers  []string // as in intent.Options
 	Passphrase Secret
@@ -90,12 +103,15 @@ type Options struct {
 	Timeout time.Duration // for each listing, document or lock; 2 minutes by default
 	TLS     *tls.Config
 
-	Username string            // HTTP
-	Password Secret            // HTTP
-	Token    Secret            // a bearer token: HTTP, HCP Terraform and Terraform Enterprise
+	Username string            // HTTP and PostgreSQL
+	Password Secret            // HTTP and PostgreSQL
+	Token    Secret            // HTTP, HCP Terraform, Terraform Enterprise, Azure, GCS and Consul
 	Headers  map[string]string // HTTP
 
-	S3 S3Options
+	S3       S3Options
+	Azure    AzureOptions
+	GCS      GCSOptions
+	Postgres PostgresOptions
 }
 
 const (
@@ -128,6 +144,13 @@ type store interface {
 
 // Open checks the options and returns their source. It does not yet reach for it.
 func Open(opts Options) (Source, error) {
+	if opts.Directory != "" || opts.Plan != "" {
+		return openJoined(opts)
+	}
+	return openSource(opts)
+}
+
+func openSource(opts Options) (*source, error) {
 	b, err := openStore(opts)
 	if err != nil {
 		return nil, err
@@ -150,7 +173,8 @@ func openStore(opts Options) (store, error) {
 	case !isURL:
 		return openFiles(opts.Location, opts.Dir)
 	}
-	switch strings.ToLower(scheme) {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "file":
 		return openFiles(rest, opts.Dir)
 	case "http", "https":
@@ -161,8 +185,17 @@ func openStore(opts Options) (store, error) {
 		return openTFE(hcpHost+"/"+rest, opts)
 	case "tfe":
 		return openTFE(rest, opts)
+	case "azurerm":
+		return openAzure(rest, opts)
+	case "gs":
+		return openGCS(rest, opts)
+	case "postgres", "postgresql":
+		return openPostgres(opts)
+	case "consul", "consul+https":
+		return openConsul(scheme, rest, opts)
 	}
-	return nil, fmt.Errorf("no source starts with %.10s://; use a path, https, s3, hcp or tfe, or a command such as `terraform state pull`", scheme)
+	return nil, fmt.Errorf("no source starts with %.10s://; use a path, https, s3, hcp, tfe, azurerm, gs, postgres or consul, "+
+		"or a command such as `terraform state pull`", scheme)
 }
 
 type source struct {
@@ -172,6 +205,7 @@ type source struct {
 
 	fetching sync.Mutex
 	last     map[string]fingerprint
+	listed   int // how many documents the latest Fetch found
 }
 
 // fingerprint is all that is remembered of a document: ways to know it again, cheapest first.
@@ -211,8 +245,9 @@ func (s *source) Fetch(ctx context.Context, use func(Result)) error {
 		return err != nil || !listed
 	})
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.opts.Location, err)
+		return fmt.Errorf("%s: %w", s.shownLocation(), err)
 	}
+	s.listed = len(names)
 
 	tries := rewriteTries
 	for _, name := range names {
@@ -227,6 +262,26 @@ func (s *source) Fetch(ctx context.Context, use func(Result)) error {
 	}
 	return nil
 }
+
+// shownLocation is the location without the credentials that a database's address may hold.
+func (s *source) shownLocation() string {
+	if database, ok := s.store.(*postgresBackend); ok {
+		return database.prefix + database.pattern
+	}
+	return s.opts.Location
+}
+
+// forget makes the next Fetch deliver each document in full.
+func (s *source) forget() {
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
+	for name := range s.last {
+		s.last[name] = fingerprint{}
+	}
+}
+
+// hasSeveral reports, during a Fetch, whether that found more than one document.
+func (s *source) hasSeveral() bool { return s.listed > 1 }
 
 // lacksKnown reports whether a document that the last Fetch read is not among the sorted names.
 func (s *source) lacksKnown(names []string) bool {
@@ -286,7 +341,8 @@ func (s *source) load(ctx context.Context, name string) (*intent.Document, error
 	if err != nil {
 		return nil, err
 	}
-	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), intent.Options{Providers: s.opts.Providers, Passphrase: passphrase})
+	how := intent.Options{Providers: s.opts.Providers, Passphrase: passphrase, DataSources: s.opts.Directory != ""}
+	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), how)
 	if err != nil {
 		return nil, err
 	}
@@ -304,9 +360,12 @@ func (s *source) Lock(ctx context.Context, name string) LockState {
 	return s.store.lock(ctx, name)
 }
 
-func (s *source) Changes() <-chan struct{} {
+func (s *source) Changes() <-chan struct{} { return s.watch(make(chan struct{}, 1)) }
+
+// watch signals changes on a channel, unless the source is watched already. It returns the channel in use, or nil.
+func (s *source) watch(changes chan struct{}) <-chan struct{} {
 	if local, ok := s.store.(*files); ok {
-		return local.changes()
+		return local.watch(changes)
 	}
 	return nil
 }

@@ -121,7 +121,12 @@ func TestBadSourceOptions(t *testing.T) {
 	for words, opts := range map[string]backend.Options{
 		"either a source or": {},
 		"a source or a":      {Location: "a", Command: []string{"b"}},
-		"gs://":              {Location: "gs://bucket/key"},
+		"oss://":             {Location: "oss://bucket/key"},
+		"gs://BUCKET":        {Location: "gs://bucket"},
+		"azurerm://ACCOUNT":  {Location: "azurerm://account/container/key?sig=CANARY"},
+		"consul://HOST":      {Location: "consul://host"},
+		"postgres://USER":    {Location: "postgres://user:CANARY%@host/"},
+		"plan: ":             {Location: "a", Plan: "s3://bucket"},
 		"not a valid URL":    {Location: "https://user:CANARY%@host/"},
 		"s3://BUCKET/KEY":    {Location: "s3://bucket"},
 		"or neither":         {Location: "s3://bucket/key", S3: backend.S3Options{AccessKey: "a"}},

@@ -20,12 +20,12 @@ type watcher struct {
 }
 
 // newWatcher returns nil if the system has no watch to spare, which leaves polling.
-func newWatcher(concerns func(path string) bool) *watcher {
+func newWatcher(changes chan struct{}, concerns func(path string) bool) *watcher {
 	notify, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil
 	}
-	w := &watcher{notify: notify, changes: make(chan struct{}, 1), done: make(chan struct{})}
+	w := &watcher{notify: notify, changes: changes, done: make(chan struct{})}
 	w.followed.Store(&map[string]bool{})
 	go w.run(concerns)
 	return w

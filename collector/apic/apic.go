@@ -6,8 +6,6 @@
 package apic
 
 import (
-	"crypto/tls"
-	"errors"
 	"hash/maphash"
 	"time"
 
@@ -17,28 +15,10 @@ import (
 )
 
 // Options say where a fabric is and how to log in.
-type Options struct {
-	// URLs are the controllers, such as https://apic1.example.com. One is used until it fails.
-	URLs []string
-	// TLS verifies the controllers. Nil means the system's roots.
-	TLS *tls.Config
-	// Credentials is called for every request, so that a rotated secret takes effect.
-	Credentials func() (Credentials, error)
-	// Backoff is the first pause after a busy answer; each further one doubles. The default is 500 ms.
-	Backoff time.Duration
-	// Rate is the most requests that are sent in a second. The default is 20.
-	Rate int
-}
+type Options = apicclient.Config
 
-// Credentials identify a user: by Key if there is one, else by Password.
-type Credentials struct {
-	Username string
-	Password string
-	Domain   string // the login domain, for a remote user
-
-	Key             []byte // an RSA private key in PEM
-	CertificateName string // of the user's certificate on the APIC; the default is the user's name
-}
+// Credentials identify a user.
+type Credentials = apicclient.Credentials
 
 // Decoder turns an APIC's answer into a tree. Its objects are nested, or flat with a dn, and may come twice.
 // The trees of several answers must merge into that of all. One answer has only the member "netdrift", a readRecord.
@@ -48,16 +28,7 @@ type Decoder interface {
 
 // New returns a source that is also a collector.Auditor and a collector.RootReader. It does not connect.
 func New(options Options, decoder Decoder) (collector.Source, error) {
-	if options.Credentials == nil {
-		return nil, errors.New("no APIC credentials are given")
-	}
-	client, err := apicclient.New(apicclient.Config{
-		URLs: options.URLs, TLS: options.TLS, Backoff: options.Backoff, Rate: options.Rate,
-		Credentials: func() (apicclient.Credentials, error) {
-			credentials, err := options.Credentials()
-			return apicclient.Credentials(credentials), err
-		},
-	})
+	client, err := apicclient.New(options)
 	if err != nil {
 		return nil, err
 	}

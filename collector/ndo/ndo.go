@@ -5,7 +5,6 @@
 package ndo
 
 import (
-	"crypto/tls"
 	"errors"
 	"hash/maphash"
 	"sync/atomic"
@@ -17,23 +16,7 @@ import (
 )
 
 // Options say where an orchestrator is and how to log in.
-type Options struct {
-	// URL is the address of the Nexus Dashboard, such as https://nd.example.com.
-	URL string
-	// Standalone is set for an orchestrator that does not run on Nexus Dashboard.
-	Standalone bool
-	// TLS verifies the orchestrator. Nil means the system's roots.
-	TLS *tls.Config
-
-	Username string
-	// Password is called at each login, so that a rotated secret takes effect.
-	Password func() (string, error)
-	// Domain is the name of the login domain, or empty for the default.
-	Domain string
-
-	// Backoff is the first pause after a busy answer. The default is 4 s.
-	Backoff time.Duration
-}
+type Options = ndoclient.Options
 
 // Decoder turns documents into a tree.
 type Decoder interface {
@@ -45,7 +28,7 @@ type Decoder interface {
 
 // New returns a source for one orchestrator. It is also a collector.Auditor. It does not connect.
 func New(options Options, decoder Decoder) (collector.Source, error) {
-	client, err := ndoclient.New(ndoclient.Options(options))
+	client, err := ndoclient.New(options)
 	if err != nil {
 		return nil, err
 	}

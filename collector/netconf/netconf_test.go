@@ -50,7 +50,11 @@ func open(t *testing.T, options Options) collector.Source {
 
 // collect runs a collector that never polls.
 func collect(t *testing.T, source collector.Source) *collector.Collector {
-	c := collector.New(source, nil, collector.Options{Interval: time.Hour, Timeout: 15 * time.Second})
+	return collectEvery(t, source, time.Hour)
+}
+
+func collectEvery(t *testing.T, source collector.Source, interval time.Duration) *collector.Collector {
+	c := collector.New(source, nil, collector.Options{Interval: interval, Timeout: 15 * time.Second})
 	var running sync.WaitGroup
 	running.Go(func() { c.Run(t.Context()) })
 	t.Cleanup(running.Wait)

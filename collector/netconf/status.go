@@ -43,7 +43,7 @@ func (s *source) CheckSync(ctx context.Context) error {
 		return nil
 	}
 	reply, err := client.Ask(ctx, s.decoder.SyncRequest())
-	if refused(err) || ctx.Err() != nil {
+	if refused(err) || errors.Is(err, context.DeadlineExceeded) {
 		s.nextSyncCheck = time.Now().Add(syncCheckPause)
 	}
 	if err != nil {

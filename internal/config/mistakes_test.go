@@ -89,6 +89,7 @@ func TestMistakesSayWhereAndWhatToWrite(t *testing.T) {
 		{gnmi("jump_host: bastion"), "c.yaml:3: jump_host: write none, or a mapping"},
 		{gnmi("jump_host: {address: b, username: u, password: CANARY-p}"), "c.yaml:3: jump_host cannot verify the host key"},
 		{gnmi("jump_host: {address: b, known_hosts: c.yaml}"), "c.yaml:3: jump_host has no login"},
+		{target(login + "ndo: {url: 'https://nd', proxy_url: 'ftp://u:CANARY-p@proxy'}"), "c.yaml:3: proxy_url: write it like"},
 		{target(login + "apic: {urls: []}"), "c.yaml:3: apic names no controller"},
 		{target(login + "apic: {urls: [apic1]}"), "c.yaml:3: a controller's URL must look like"},
 		{target(login + "apic: {urls: ['http://apic1']}"), "c.yaml:3: a controller's URL must look like"},

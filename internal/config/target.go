@@ -98,13 +98,15 @@ type NETCONF struct {
 
 // APIC is a fabric's controllers.
 type APIC struct {
-	URLs []string `yaml:"urls"` // The controllers, tried in order.
+	URLs     []string `yaml:"urls"`      // The controllers, tried in order.
+	ProxyURL Secret   `yaml:"proxy_url"` // An http or socks5 proxy through which to reach them. It may hold a login.
 }
 
 // NDO is an orchestrator.
 type NDO struct {
 	URL        string `yaml:"url"`        // The Nexus Dashboard's address.
 	Standalone bool   `yaml:"standalone"` // The orchestrator does not run on Nexus Dashboard.
+	ProxyURL   Secret `yaml:"proxy_url"`  // An http or socks5 proxy through which to reach it. It may hold a login.
 }
 
 // Equal reports whether a reload can leave the target as it is.
@@ -264,6 +266,7 @@ func (t *Target) checkProtocols(d *Document) {
 	if n := t.NDO; n != nil {
 		reach(n, "ndo", "ndo")
 		d.checkURL(&n.URL)
+		d.checkProxy(&n.ProxyURL)
 	}
 	switch {
 	case !reached:
@@ -301,6 +304,7 @@ func (t *Target) checkAPIC(d *Document) {
 	for i := range t.APIC.URLs {
 		d.checkURL(&t.APIC.URLs[i])
 	}
+	d.checkProxy(&t.APIC.ProxyURL)
 	if t.CertificateName != "" && t.KeyFile == "" {
 		d.Refuse(t, "target %q has a certificate_name; add its key_file", t.Name)
 	}

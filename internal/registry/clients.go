@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"net"
+	"net/http"
 	"net/url"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/netdrift/netdrift/internal/client/login"
 	"github.com/netdrift/netdrift/internal/client/ndo"
 	"github.com/netdrift/netdrift/internal/client/netconf"
+	"github.com/netdrift/netdrift/internal/client/rest"
 	"github.com/netdrift/netdrift/internal/client/sshconn"
 	"github.com/netdrift/netdrift/internal/config"
 )
@@ -70,7 +72,7 @@ func (c *Clients) APIC(t config.Target) (apic.Config, error) {
 		return credentials, err
 	}
 	tls, err := t.TLS.DeviceConfig(hostsOf(t.APIC.URLs...)...)
-	return apic.Config{URLs: t.APIC.URLs, TLS: tls, Credentials: read}, err
+	return apic.Config{URLs: t.APIC.URLs, TLS: tls, Credentials: read, Route: c.route(t, t.APIC.ProxyURL), Logins: &c.logins}, err
 }
 
 // NDO says how to reach a target that has an ndo section.
@@ -78,6 +80,7 @@ func (c *Clients) NDO(t config.Target) (ndo.Options, error) {
 	tls, err := t.TLS.DeviceConfig(hostsOf(t.NDO.URL)...)
 	return ndo.Options{
 		URL: t.NDO.URL, Standalone: t.NDO.Standalone, TLS: tls, Username: t.Username, Password: t.Password.Read, Domain: t.Domain,
+		Route: c.route(t, t.NDO.ProxyURL), Logins: &c.logins,
 	}, err
 }
 
@@ -92,6 +95,10 @@ func (c *Clients) Dialer(t config.Target) func(ctx context.Context, network, add
 		Credentials: credentials(jump.Username, jump.Password), PrivateKey: privateKey(jump.KeyFile), Logins: &c.logins,
 	}))
 	return shared.(*sshconn.JumpHost).DialContext
+}
+
+func (c *Clients) route(t config.Target, proxy config.Secret) rest.Route {
+	return rest.Route{Dial: c.Dialer(t), Proxy: func(*http.Request) (*url.URL, error) { return config.ProxyURL(proxy) }}
 }
 
 func credentials(username string, password config.Secret) func() (username, password string, err error) {

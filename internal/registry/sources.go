@@ -43,10 +43,7 @@ func aciSource(p *aci.Platform, clients *Clients, t config.Target) (collector.So
 	if err != nil {
 		return nil, err
 	}
-	return apic.New(apic.Options{URLs: options.URLs, TLS: options.TLS, Credentials: func() (apic.Credentials, error) {
-		credentials, err := options.Credentials()
-		return apic.Credentials(credentials), err
-	}}, p)
+	return apic.New(options, p)
 }
 
 func ndoSource(p *ndo.Platform, clients *Clients, t config.Target) (collector.Source, error) {
@@ -54,5 +51,5 @@ func ndoSource(p *ndo.Platform, clients *Clients, t config.Target) (collector.So
 	if err != nil {
 		return nil, err
 	}
-	return ndocollector.New(ndocollector.Options(options), p)
+	return ndocollector.New(options, p)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/netdrift/netdrift/internal/client/login"
 	"github.com/netdrift/netdrift/internal/client/rest"
 )
 
@@ -124,6 +125,9 @@ func (e *Error) blamesSession() bool {
 
 // isVerdict reports whether an error is about the request, rather than the controller that got it.
 func isVerdict(err error) bool {
+	if errors.Is(err, login.ErrRefused) {
+		return true
+	}
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		return refusal.Status < http.StatusInternalServerError || IsTooBig(err)
 	}
@@ -139,7 +143,7 @@ type busyError struct {
 func (e *busyError) Error() string { return "the APIC is busy: " + e.reason }
 
 // judge checks status, JSON, error object and count, all of which must agree before an absence is believed.
-func judge(response rest.Answer, paged bool) (Answer, error) {
+func judge(response rest.Answer, r request) (Answer, error) {
 	status, body := response.Status, response.Body
 	var document struct {
 		Total        *scalar           `json:"totalCount"`
@@ -155,7 +159,7 @@ func judge(response rest.Answer, paged bool) (Answer, error) {
 	}
 
 	answer := Answer{Objects: objectsOf(*document.Objects), Total: len(*document.Objects), subscription: string(document.Subscription)}
-	if refusal := refusalIn(answer, status); refusal != nil {
+	if refusal := refusalIn(answer, status, r.secrets); refusal != nil {
 		if (throttled || refusal.Code == "503") && !IsTooBig(refusal) {
 			return Answer{}, &busyError{refusal.Error(), response.Header}
 		}
@@ -168,17 +172,17 @@ func judge(response rest.Answer, paged bool) (Answer, error) {
 		}
 		answer.Total = total
 	}
-	if got := len(answer.Objects); got < answer.Total && (!paged || got == 0) {
+	if got := len(answer.Objects); got < answer.Total && (!r.paged || got == 0) {
 		return Answer{}, &busyError{reason: fmt.Sprintf("it counted %d objects and sent %d", answer.Total, got)}
 	}
 	return answer, nil
 }
 
 // refusalIn finds an error object, which may come under any status.
-func refusalIn(answer Answer, status int) *Error {
+func refusalIn(answer Answer, status int, secrets []string) *Error {
 	if len(answer.Objects) > 0 {
 		if class, properties, _ := answer.Objects[0].Head(); class == "error" {
-			text := properties["text"]
+			text := login.Redact(properties["text"], secrets...)
 			return &Error{Status: status, Code: properties["code"], Text: text[:min(len(text), maxErrorText)]}
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/netdrift/netdrift/internal/client/login"
 	"github.com/netdrift/netdrift/internal/client/rest"
 )
 
@@ -36,6 +37,10 @@ type Config struct {
 	URLs []string
 	// TLS verifies the controllers. Nil means the system's roots.
 	TLS *tls.Config
+	// Route is the way there, if not the direct one.
+	Route rest.Route
+	// Logins, if set, pauses credentials that have been refused.
+	Logins *login.Guard
 	// Credentials is called for every login and signature, so that a rotated secret takes effect.
 	Credentials func() (Credentials, error)
 	// Backoff is the first pause after a busy answer; each further one doubles. The default is 500 ms.
@@ -48,6 +53,7 @@ type Config struct {
 type Client struct {
 	http        *http.Client
 	credentials func() (Credentials, error)
+	logins      *login.Guard
 	backoff     time.Duration
 	pace        *rate.Limiter
 	controllers []*controller
@@ -62,7 +68,7 @@ func New(config Config) (*Client, error) {
 	if config.Credentials == nil {
 		return nil, errors.New("no APIC credentials are given")
 	}
-	c := &Client{http: rest.Client(config.TLS), credentials: config.Credentials, backoff: cmp.Or(config.Backoff, 500*time.Millisecond)}
+	c := &Client{http: rest.Client(config.TLS, config.Route), logins: config.Logins, credentials: config.Credentials, backoff: cmp.Or(config.Backoff, 500*time.Millisecond)}
 	perSecond := cmp.Or(config.Rate, defaultRate)
 	c.pace = rate.NewLimiter(rate.Limit(perSecond), perSecond/2+1)
 	for i, address := range config.URLs {
@@ -90,7 +96,8 @@ type request struct {
 	target  string // escaped path and query
 	body    []byte
 	cookies []string
-	paged   bool // the answer may hold fewer objects than it counts
+	secrets []string // what an error must not quote
+	paged   bool     // the answer may hold fewer objects than it counts
 	// optional is set where the account may lack the right. Only a refusal that blames the token then leads to a new login.
 	optional bool
 }
@@ -150,7 +157,7 @@ func (c *Client) send(ctx context.Context, to *controller, r request) (Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, err := judge(response, r.paged)
+	answer, err := judge(response, r)
 	answer.Controller = to.host
 	return answer, err
 }

@@ -59,23 +59,41 @@ func (c *Client) authorized(ctx context.Context, to *controller, r request) (Ans
 		return Answer{}, err
 	}
 	if credentials.Key != nil {
-		signature, err := sign(credentials, r)
-		if err != nil {
-			return Answer{}, err
-		}
-		return c.send(ctx, to, r.with(signature...))
+		return c.sendSigned(ctx, to, credentials, r)
 	}
 	for refused := ""; ; {
 		s, err := c.session(ctx, to, credentials, refused)
 		if err != nil {
 			return Answer{}, err
 		}
+		r.secrets = []string{credentials.Password, s.token}
 		answer, err := c.send(ctx, to, r.with(s.cookie()))
 		if refusal, ok := errors.AsType[*Error](err); !ok || !refusal.denied() || refused != "" || r.optional && IsRefusal(err) {
 			return answer, err
 		}
 		refused = s.token
 	}
+}
+
+// sendSigned sends a request that is its own login.
+func (c *Client) sendSigned(ctx context.Context, to *controller, credentials Credentials, r request) (Answer, error) {
+	signature, err := sign(credentials, r)
+	if err != nil {
+		return Answer{}, err
+	}
+	attempt, err := c.logins.Login(to.host, credentials.Username, string(credentials.Key)).Repeat(ctx)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer attempt.End()
+	answer, err := c.send(ctx, to, r.with(signature...))
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.blamesSession() {
+		return Answer{}, attempt.Refused(fmt.Errorf("sign as %s: %w", credentials.Username, err))
+	}
+	if err == nil {
+		attempt.Accepted()
+	}
+	return answer, err
 }
 
 func (r request) with(cookies ...string) request {
@@ -117,6 +135,12 @@ func (c *Client) session(ctx context.Context, to *controller, credentials Creden
 		}
 	}
 
+	var err error
+	to.session, err = c.logIn(ctx, to, credentials)
+	return to.session, err
+}
+
+func (c *Client) logIn(ctx context.Context, to *controller, credentials Credentials) (session, error) {
 	name := credentials.Username
 	if credentials.Domain != "" {
 		name = `apic:` + credentials.Domain + `\` + name
@@ -127,11 +151,22 @@ func (c *Client) session(ctx context.Context, to *controller, credentials Creden
 	if err != nil {
 		return session{}, fmt.Errorf("%w: the name or password is not UTF-8", errCredentials)
 	}
-	to.session, err = sessionIn(c.send(ctx, to, request{method: http.MethodPost, target: "/api/aaaLogin.json", body: body}))
+	attempt, err := c.logins.Login(to.host, name, credentials.Password).Begin(ctx)
 	if err != nil {
-		return session{}, fmt.Errorf("log in as %s: %w", name, err)
+		return session{}, err
 	}
-	return to.session, nil
+	defer attempt.End()
+	r := request{method: http.MethodPost, target: "/api/aaaLogin.json", body: body, secrets: []string{credentials.Password}}
+	s, err := sessionIn(c.send(ctx, to, r))
+	if err == nil {
+		attempt.Accepted()
+		return s, nil
+	}
+	err = fmt.Errorf("log in as %s: %w", name, err)
+	if refusal, ok := errors.AsType[*Error](err); ok && (refusal.denied() || refusal.Status == http.StatusBadRequest) {
+		err = attempt.Refused(err)
+	}
+	return session{}, err
 }
 
 // sessionIn reads the answer to a login or a refresh. The object's class differs between releases.

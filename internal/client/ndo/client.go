@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netdrift/netdrift/internal/client/login"
 	"github.com/netdrift/netdrift/internal/client/rest"
 )
 
@@ -34,15 +35,25 @@ var readable = regexp.MustCompile(`^api/(?:v2/sites(?:/` + id + `)?|v1/(?:` +
 
 // Options says where an orchestrator is and how to log in.
 type Options struct {
-	URL        string
-	Standalone bool // not on Nexus Dashboard
-	TLS        *tls.Config
+	// URL is the address of the Nexus Dashboard, such as https://nd.example.com.
+	URL string
+	// Standalone is set for an orchestrator that does not run on Nexus Dashboard.
+	Standalone bool
+	// TLS verifies the orchestrator. Nil means the system's roots.
+	TLS *tls.Config
+	// Route is the way there, if not the direct one.
+	Route rest.Route
+	// Logins, if set, pauses credentials that have been refused.
+	Logins *login.Guard
 
 	Username string
-	Password func() (string, error) // called at each login
-	Domain   string                 // the login domain's name; empty for the default
+	// Password is called at each login, so that a rotated secret takes effect.
+	Password func() (string, error)
+	// Domain is the name of the login domain, or empty for the default.
+	Domain string
 
-	Backoff time.Duration // before the first retry; 4 s if zero
+	// Backoff is the first pause after a busy answer. The default is 4 s.
+	Backoff time.Duration
 }
 
 // Client reads documents. It is safe for concurrent use.
@@ -66,7 +77,7 @@ func New(options Options) (*Client, error) {
 		return nil, errors.New("NDO needs a username and a password")
 	}
 	options.Backoff = cmp.Or(options.Backoff, 4*time.Second)
-	c := &Client{options: options, http: rest.Client(options.TLS), api: options.URL + "/mso/"}
+	c := &Client{options: options, http: rest.Client(options.TLS, options.Route), api: options.URL + "/mso/"}
 	if options.Standalone {
 		c.api = options.URL + "/"
 	}
@@ -97,9 +108,12 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte) ([]
 			return nil, fmt.Errorf("%s %s: %w", method, path, err)
 		}
 		failure := judge(method, answer)
-		switch {
-		case failure == nil:
+		if failure == nil {
 			return answer.Body, nil
+		}
+		password, _ := c.options.Password() // One that cannot be read now was not sent lately.
+		failure.Message = login.Redact(failure.Message, password, token)
+		switch {
 		case failure.expired() && refused == "":
 			refused = token
 		case attempt < retries && (failure.turnedAway() || method == http.MethodGet && failure.transient()):

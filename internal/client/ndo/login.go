@@ -13,6 +13,8 @@ import (
 // tokenUse is how long a token is used. NDO's last 20 minutes.
 const tokenUse = 15 * time.Minute
 
+var errNoToken = errors.New("the answer holds no token; check the URL and the login domain")
+
 // session returns a token other than the refused one.
 func (c *Client) session(ctx context.Context, refused string) (string, error) {
 	c.mu.Lock()
@@ -21,20 +23,24 @@ func (c *Client) session(ctx context.Context, refused string) (string, error) {
 		return c.token, nil
 	}
 	var err error
-	if c.token, err = c.login(ctx); err != nil {
+	if c.token, err = c.logIn(ctx); err != nil {
 		return "", fmt.Errorf("log in as %q: %w", c.options.Username, err)
 	}
 	c.renewAt = time.Now().Add(tokenUse)
 	return c.token, nil
 }
 
-// login never quotes an answer, which could repeat the password.
-func (c *Client) login(ctx context.Context) (string, error) {
+// logIn never quotes an answer, which could repeat the password.
+func (c *Client) logIn(ctx context.Context) (string, error) {
 	password, err := c.options.Password()
 	if err != nil {
 		return "", err
 	}
 	o := c.options
+	account := o.Logins.Login(o.URL, accountName(o.Domain, o.Username), password)
+	if err := account.Paused(); err != nil {
+		return "", err
+	}
 	url := o.URL + "/login"
 	form := map[string]string{"userName": o.Username, "userPasswd": password, "domain": cmp.Or(o.Domain, "DefaultAuth")}
 	if o.Standalone {
@@ -50,13 +56,20 @@ func (c *Client) login(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	attempt, err := account.Begin(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer attempt.End()
 	answer, err := c.send(ctx, http.MethodPost, url, "", body)
 	if err != nil {
 		return "", err
 	}
 	switch status := answer.Status; {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return "", fmt.Errorf("the credentials were refused (HTTP %d)", status)
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusBadRequest:
+		return "", attempt.Refused(fmt.Errorf("the credentials were refused (HTTP %d)", status))
+	case status/100 == 2 && len(answer.Body) == 0: // Nexus Dashboard answers so for a login domain that it lacks.
+		return "", attempt.Refused(errNoToken)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return "", fmt.Errorf("there is no login at %s (HTTP %d); check the URL and the setting \"standalone\"", url, status)
 	case status/100 != 2:
@@ -64,9 +77,17 @@ func (c *Client) login(ctx context.Context) (string, error) {
 	}
 	var granted struct{ Token, JWTToken string }
 	if json.Unmarshal(answer.Body, &granted) != nil || granted.Token+granted.JWTToken == "" {
-		return "", errors.New("the answer holds no token; check the URL and the login domain")
+		return "", errNoToken
 	}
+	attempt.Accepted()
 	return cmp.Or(granted.Token, granted.JWTToken), nil
+}
+
+func accountName(domain, username string) string {
+	if domain == "" {
+		return username
+	}
+	return domain + `\` + username
 }
 
 // domainID finds the id by which a standalone orchestrator knows the login domain.

@@ -44,8 +44,7 @@ type Route struct {
 
 // Client returns a client that takes no proxy from the environment and follows no redirect,
 // so that credentials go only to the configured host, and only the paths asked for are requested.
-func Client(config *tls.Config) *http.Client {
-	var route Route
+func Client(config *tls.Config, route Route) *http.Client {
 	if route.Dial == nil {
 		route.Dial = (&net.Dialer{Timeout: 10 * time.Second}).DialContext
 	}

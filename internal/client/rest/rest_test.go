@@ -25,10 +25,10 @@ func TestDoFollowsNoRedirectAndHasALimit(t *testing.T) {
 	server := httptest.NewServer(http.RedirectHandler("/elsewhere", http.StatusFound))
 	defer server.Close()
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
-	if answer, err := Do(Client(nil), request, 1000); err != nil || answer.Status != http.StatusFound {
+	if answer, err := Do(Client(nil, Route{}), request, 1000); err != nil || answer.Status != http.StatusFound {
 		t.Errorf("got %d, %v", answer.Status, err)
 	}
-	if _, err := Do(Client(nil), request, 5); err == nil {
+	if _, err := Do(Client(nil, Route{}), request, 5); err == nil {
 		t.Error("read past the limit")
 	}
 }

@@ -229,7 +229,7 @@ func (c *Claim) Value() string {
 
 // Accepts reports whether a live value is the declared one. A secret must be known to be.
 func (c *Claim) Accepts(value string) bool {
-	if c.schema.IsSecretLeaf() {
+	if c.schema.IsSecretLeaf() && c.extras().equal == nil {
 		want, _ := ParseSeal(c.text)
 		got, _ := ParseSeal(value)
 		return want.Mask == got.Mask

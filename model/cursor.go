@@ -74,11 +74,12 @@ func (c Cursor) Own() Cursor {
 	return c
 }
 
-// Want declares a leaf's value. One that is secret or Unknown is withheld, and a key needs no claim.
+// Want declares a leaf's value, or for a secret its Seal. A value that cannot be compared is withheld,
+// and a key needs no claim.
 func (c Cursor) Want(value string) Cursor {
-	switch {
-	case c.claim.schema.IsKey():
-	case c.claim.schema.Secret || value == Unknown:
+	switch s := c.claim.schema; {
+	case s.IsKey():
+	case value == Unknown, s.Secret && !s.Verifies(value):
 		c.Withhold()
 	default:
 		c.demand(Valued, value)
@@ -307,6 +308,8 @@ func (c *Claim) party() Party {
 func (c Cursor) party(demand Demand, value string) Party {
 	if demand != Valued {
 		value = strconv.FormatBool(demand.Positive())
+	} else if _, isSealed := ParseSeal(value); isSealed {
+		value = Hidden
 	}
 	return Party{c.owner, c.attribute, value}
 }

@@ -182,10 +182,15 @@ func (s *Schema) newChild(into *schemaChildren, definition Definition) *Schema {
 
 // Equal reports whether two spellings are one value. Two secrets that cannot be compared count as equal.
 func (s *Schema) Equal(a, b string) bool {
-	if s.IsSecretLeaf() {
-		return a == b || sameSecret(a, b)
+	switch {
+	case a == b:
+		return true
+	case s.IsSecretLeaf():
+		return sameSecret(a, b)
+	case IsMask(a) || IsMask(b):
+		return s.MaskValue(a) == s.MaskValue(b)
 	}
-	return a == b || s.Canonical != nil && s.Canonical(a) == s.Canonical(b)
+	return s.Canonical != nil && s.Canonical(a) == s.Canonical(b)
 }
 
 // IsDefault reports whether a leaf has this value when it is absent.

@@ -47,7 +47,7 @@ func (s *Schema) Mask(secret string) string {
 }
 
 // IsMask reports whether a text is one mask, and nothing else.
-func IsMask(text string) bool { return text != "" && findMask(text) == text }
+func IsMask(text string) bool { return len(text) == maskLen && findMask(text) == text }
 
 // Masked reports whether a key of the step holds a mask.
 func (s Step) Masked() bool { return findMask(s.key) != "" }

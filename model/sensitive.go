@@ -42,14 +42,27 @@ func (s *Sensitive) FoundIn(text string) bool {
 	})
 }
 
+// HasSensitiveValue reports whether the attribute that makes the claim is marked, or its value is.
+func (c *Claim) HasSensitiveValue() bool {
+	if c.owner == nil || c.owner.Sensitive == nil {
+		return false
+	}
+	return c.owner.Sensitive.Covers(c.Attribute()) || c.owner.Sensitive.FoundIn(c.Value())
+}
+
 // IsSensitive reports whether the claim's value is marked, or a key on the way to it.
 func (c *Claim) IsSensitive() bool {
 	if c == nil || c.owner == nil || c.owner.Sensitive == nil {
 		return false
 	}
-	marks := c.owner.Sensitive
-	if marks.Covers(c.Attribute()) || marks.FoundIn(c.Value()) {
-		return true
+	isMarked := func(step Step) bool { return slices.ContainsFunc(step.Keys(), c.owner.Sensitive.FoundIn) }
+	return c.HasSensitiveValue() || slices.ContainsFunc(c.Path(), isMarked)
+}
+
+// MaskValue returns the mask that may stand for a leaf's value. Equal takes it for every spelling of that value.
+func (s *Schema) MaskValue(value string) string {
+	if IsMask(value) {
+		return value
 	}
-	return slices.ContainsFunc(c.Path(), func(step Step) bool { return slices.ContainsFunc(step.Keys(), marks.FoundIn) })
+	return s.Mask(s.canonical(value))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -14,10 +15,15 @@ type Excuse = func(model.Finding) (compare.Reason, bool)
 // CompareBaseline accounts for each difference between a baseline and the live tree that the intents do not explain.
 // The zero baseline becomes the live tree, less what strict asks for. excuse may be nil.
 func (e *Expectation) CompareBaseline(baseline compare.Baseline, live model.Node, excuse Excuse) compare.Outcome {
-	if baseline.Tree.Exists() && baseline.Tree.Same(live) {
-		return compare.Outcome{Next: compare.Baseline{Tree: live}}
+	masked := e.maskSensitive(live) // a baseline is stored
+	if baseline.Tree.Exists() && baseline.Tree.Same(masked) {
+		return compare.Outcome{Next: compare.Baseline{Tree: masked}}
 	}
-	return baseline.Compare(e.Claims, live, compare.BaselineOptions{Guarded: e.guarded(), Strict: e.strict(live), Excuse: excuse})
+	return baseline.Compare(e.Claims, masked, compare.BaselineOptions{
+		Guarded: e.guarded(), Strict: e.strict(live), Excuse: excuse,
+		SecretsHidden: e.review(live).hidden || platform.HidesSecrets(e.Target.Platform, live) || platform.HidesSecrets(e.Target.Platform, baseline.Tree),
+		ChecksSecret:  func(claim *model.Claim) bool { return e.checksSecret(claim, live) },
+	})
 }
 
 func (e *Expectation) guarded() func(model.Path) bool {
@@ -75,6 +81,7 @@ func (e *Expectation) UseBaseline() {
 // DescribeChange gives a change as people see it.
 func (e *Expectation) DescribeChange(change compare.Change, tree model.Node) *pb.Change {
 	f := e.describe(change.Finding, tree)
+	e.hideSensitive(change.Finding, f)
 	return &pb.Change{
 		Id: f.GetId(), Target: f.GetTarget(), Platform: f.GetPlatform(), Path: f.GetPath(), Kind: changeKind(change.Finding, tree),
 		Before: f.GetExpected(), After: f.GetActual(), Context: f.GetContext(), Reason: string(change.Reason),

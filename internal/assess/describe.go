@@ -31,6 +31,7 @@ func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
 	finding.Severity = e.severity(f, tree)
 	fix, cut := e.fix(f, tree)
 	finding.Fix, finding.Truncated = fix, finding.GetTruncated() || cut
+	e.hideSensitive(f, finding)
 	return finding
 }
 
@@ -41,7 +42,7 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	finding := &pb.Finding{
 		Id: ID(e.Target.Name, f), Target: e.Target.Name, Platform: p.Name(), Kind: string(f.Kind),
 		Path: printable(p.Format(f.Path)), Attribute: f.Attribute, Status: pb.StatusOpen, Includes: Count(f.Includes),
-		Context: description.Context, Hint: printable(description.Hint), Origin: string(f.Origin),
+		Context: description.Context, Hint: printable(description.Hint), Origin: string(e.originOf(f)),
 	}
 	if owner := f.Owner; owner != nil {
 		finding.Resource, finding.Tainted = owner.Address, owner.Tainted
@@ -61,6 +62,34 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	finding.Content, cutContent = e.content(f.Path, subjectOf(f, tree))
 	finding.Truncated = cutExpected || cutActual || cutContent
 	return finding
+}
+
+// originOf adds to a finding's origin what package compare cannot tell.
+func (e *Expectation) originOf(f model.Finding) model.Origin {
+	switch {
+	case f.Origin != "":
+		return f.Origin
+	case len(secretsBehind(f)) > 0:
+		return model.FromSecret
+	case e.addsToStatement(f):
+		return model.FromStatement
+	}
+	return ""
+}
+
+// addsToStatement reports whether a finding is a further word in a statement that a resource declares whole.
+func (e *Expectation) addsToStatement(f model.Finding) bool {
+	if f.Kind != model.Stale || f.Claim != nil || f.Attribute != "" || f.Owner == nil || isRule(f.Owner) {
+		return false
+	}
+	claim := e.Claims.Root()
+	for _, step := range f.Path {
+		claim = claim.Child(step)
+		if claim != nil && claim.IsExact() {
+			return true
+		}
+	}
+	return false
 }
 
 // severity is critical in a guarded area, a warning for other drift of a declared resource, and else only for information.

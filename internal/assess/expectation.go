@@ -26,6 +26,10 @@ type Expectation struct {
 
 	// unplaced holds the resources that declare nothing because their place is not known, and so withdraw nothing either.
 	unplaced map[OwnerName]bool
+	// masked holds the resources whose sensitive values are not at hand.
+	masked map[OwnerName]bool
+	// secrets and sensitive are the claims on secret leaves, and on leaves whose values Terraform marks.
+	secrets, sensitive []*model.Claim
 }
 
 // OwnerName identifies an owner across versions of its intent.
@@ -58,7 +62,10 @@ func Roots(p platform.Platform, parts []*TargetIntent) []string {
 	var resources []model.Resource
 	var rules []model.Path
 	for _, part := range parts {
-		resources = append(append(resources, part.Resources...), part.Before...)
+		for _, resource := range slices.Concat(part.Resources, part.Before) {
+			resource, _ = unmask(p, resource) // what is not at hand is not compared
+			resources = append(resources, resource)
+		}
 		for _, rule := range part.Rules {
 			if path, err := p.Schema().ParseExact(rule.Path); err == nil {
 				rules = append(rules, path)
@@ -73,12 +80,17 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	p := target.Platform
 	e := &Expectation{
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
-		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{}, unplaced: map[OwnerName]bool{},
+		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{},
+		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{},
 	}
 	for _, part := range parts {
 		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{part.Kind, part.Serial}
 		for _, resource := range part.Resources {
+			resource, isWhole := unmask(p, resource)
 			owner := e.add(ownerOf(part, resource))
+			if !isWhole {
+				e.masked[NameOf(owner)] = true
+			}
 			gaps := p.Declare(e.Claims, owner, resource, live)
 			e.cover(owner.Address, gaps)
 			if slices.ContainsFunc(gaps, isWholeResource) {
@@ -86,7 +98,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 			}
 		}
 		for _, rule := range part.Rules {
-			gaps := rule.gaps()
+			gaps := rule.gaps(p.Schema())
 			if err := rule.declare(e.Claims, e.addRule(part, rule.Name), p); err != nil {
 				gaps = platform.Coverage{{Reason: platform.Unsupported, Detail: err.Error()}}
 			}
@@ -101,6 +113,8 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 		}
 	}
 	e.withdrawPlanned(parts, live)
+	e.findHiddenClaims()
+	e.settleSecrets(live)
 	return e
 }
 
@@ -118,6 +132,7 @@ func ownerOf(part *TargetIntent, resource model.Resource) *model.Owner {
 	return &model.Owner{
 		Intent: part.Intent, Document: part.Document,
 		Address: resource.Address, Type: resource.Type, Release: resource.Release, Tainted: resource.Tainted,
+		Sensitive: sensitiveOf(resource),
 	}
 }
 
@@ -137,6 +152,7 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 	before := model.NewClaims(p.Schema(), p)
 	for _, part := range parts {
 		for _, resource := range part.Before {
+			resource, _ = unmask(p, resource) // what is not at hand is not withdrawn
 			owner := ownerOf(part, resource)
 			gaps := p.Declare(before, owner, resource, live)
 			if e.Owners[NameOf(owner)] == nil {
@@ -188,11 +204,10 @@ func (e *Expectation) Options() compare.Options {
 func (e *Expectation) Conflicts() []*pb.Conflict {
 	var conflicts []*pb.Conflict
 	for _, c := range e.Claims.Conflicts() {
-		conflict := &pb.Conflict{Path: printable(e.Target.Platform.Format(c.Path))}
+		conflict := &pb.Conflict{Path: e.showPath(c.Path)}
 		for _, party := range c.Parties {
-			value, _ := clip(party.Value)
 			conflict.Parties = append(conflict.Parties, &pb.Party{
-				Intent: party.Owner.Intent, Resource: party.Owner.Address, Attribute: party.Attribute, Value: value,
+				Intent: party.Owner.Intent, Resource: party.Owner.Address, Attribute: party.Attribute, Value: showParty(party),
 			})
 		}
 		conflicts = append(conflicts, conflict)

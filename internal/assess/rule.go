@@ -2,7 +2,6 @@ package assess
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
@@ -114,12 +113,13 @@ func (r Rule) requireEntryAround(top model.Cursor) {
 	}
 }
 
-// gaps lists the secrets that a rule gives, which are not compared.
-func (r Rule) gaps() (gaps platform.Coverage) {
+// gaps lists the secrets that a rule gives and that cannot be compared.
+func (r Rule) gaps(root *model.Schema) (gaps platform.Coverage) {
 	for _, end := range r.Nodes {
-		if platform.Hides(end.Value) {
-			name := end.Path[strings.LastIndexByte(end.Path, '/')+1:]
-			gaps = append(gaps, platform.Gap{Attribute: name, Reason: platform.WriteOnly})
+		path, _ := root.ParseExact(end.Path) // declare reports a path that cannot be read
+		leaf := path.Last().Schema
+		if leaf.IsSecretLeaf() && !leaf.Verifies(end.Value) || leaf != nil && !leaf.Secret && platform.Hides(end.Value) {
+			gaps = append(gaps, platform.Gap{Attribute: leaf.Name, Reason: platform.WriteOnly})
 		}
 	}
 	return slices.Compact(gaps)

@@ -20,6 +20,9 @@ type Target struct {
 	Name     string
 	Platform platform.Platform
 	Labels   map[string]string
+	// Hashes holds the checks of salted hashes that are done. If it is nil, each is done when it is needed, which is slow.
+	// If not, a secret that cannot be judged yet gives a finding that is Undecided.
+	Hashes map[platform.Hash]bool
 	// Strict chooses the unmanaged findings to report. Nil is none.
 	Strict func(*pb.Finding) bool
 	// NoBaseline says that the target is compared with its intents alone.
@@ -89,7 +92,7 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 			return nil, resource
 		}
 		resource.Release = cmp.Or(resource.Release, route.Release)
-		return partOf(target.Name), target.Platform.Redact(resource)
+		return partOf(target.Name), Redact(target.Platform, resource)
 	}
 
 	for _, resource := range document.Resources {

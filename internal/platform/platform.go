@@ -23,9 +23,9 @@ type Platform interface {
 	// With no content the node is absent. A name that the platform lacks gives a *model.NameError with Nearest set.
 	Subtree(path string, content []byte) (model.Path, model.Node, error)
 
-	// Redact returns the resource in a form that may be stored: each secret, and each value that Terraform marks
-	// as sensitive, is model.Unknown, or its mask where it identifies an entry. It may be applied twice.
-	// All other methods are given redacted resources.
+	// Redact returns the resource without its secrets: each is sealed where the device gives it back, is its mask
+	// where it identifies an entry, and is else model.Unknown. It may be applied twice. All other methods are given
+	// redacted resources. What Terraform only marks as sensitive is left to assess.Redact.
 	Redact(resource model.Resource) model.Resource
 	// Roots returns, sorted, what a collector must read to judge these resources, and the paths of these rules.
 	Roots(resources []model.Resource, rules []model.Path) []string

@@ -64,10 +64,10 @@ func (s scene) assess(t testing.TB) ([]*pb.Finding, *pb.Target) {
 	p := New(model.NewMaskKey())
 	part := &assess.TargetIntent{}
 	for _, r := range s.want {
-		part.Resources = append(part.Resources, p.Redact(r))
+		part.Resources = append(part.Resources, assess.Redact(p, r))
 	}
 	for _, r := range s.before {
-		part.Before = append(part.Before, p.Redact(r))
+		part.Before = append(part.Before, assess.Redact(p, r))
 	}
 	target := assess.Target{Name: "fabric", Platform: p}
 	if s.strict {

@@ -102,6 +102,10 @@ func (d *declaration) claimProperties(at place, o *declared, kept bool) {
 			cursor.Using(equal)
 		}
 		cursor.Want(strings.Clone(p.value))
+		// A marked property may be a secret that the tables lack. The APIC answers every other, also when it is empty.
+		if cursor.Claim().HasSensitiveValue() && strings.Contains(p.attribute, "content.") {
+			cursor.Optional()
+		}
 		// A value that is no longer declared can be called stale only if its absence would show.
 		if kept || !o.class.hasKnownDefault(p.name) {
 			cursor.Keep()

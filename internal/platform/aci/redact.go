@@ -2,7 +2,6 @@ package aci
 
 import (
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -40,9 +39,6 @@ func (p *Platform) Redact(resource model.Resource) model.Resource {
 		concealUnused(attributes, restUses)
 	default:
 		r.entry(attributes, uses{"id": {}})
-	}
-	for _, path := range resource.Sensitive {
-		r.sensitive(attributes.At(path...))
 	}
 	resource.Attributes = attributes.JSON()
 	return resource
@@ -118,21 +114,6 @@ func (r redactor) path(path *jsondoc.Value) {
 		path.Text = "/api/mo/" + maskDN(r.schema, target[1]) + ".json"
 	} else {
 		r.rn(path)
-	}
-}
-
-// sensitive conceals what Terraform marks, except for the masks that identify an object.
-func (r redactor) sensitive(value *jsondoc.Value) {
-	text := value.String()
-	switch {
-	case value.Is(jsondoc.Array) || value.Is(jsondoc.Object):
-		for item := range value.All() {
-			r.sensitive(item)
-		}
-	case text == r.schema.Mask(text):
-	case communityRN.MatchString(text) && !strings.HasPrefix(text, "{") && text == maskDN(r.schema, text):
-	default:
-		conceal(value)
 	}
 }
 

@@ -57,12 +57,18 @@ func TestSecretsAreNeitherComparedNorKept(t *testing.T) {
 	}
 }
 
-func TestWhatTerraformMarksIsNotCompared(t *testing.T) {
+func TestWhatTerraformMarksIsComparedAndNotShown(t *testing.T) {
 	r := resource("aci_tenant", `{"id":"uni/tn-a","description":"CANARY-1","name_alias":"x"}`)
 	r.Sensitive = [][]string{{"description"}, {"no", "such", "0"}}
 	s := scene{want: resources(r), live: answer(tenant("descr=other", "nameAlias=y"))}
-	s.expect(t, "changed /fvTenant[dn=uni/tn-a]/nameAlias")
-	s.expectGaps(t, "write_only description")
+	s.expect(t, "changed /fvTenant[dn=uni/tn-a]/descr", "changed /fvTenant[dn=uni/tn-a]/nameAlias")
+	s.expectGaps(t)
+}
+
+func TestAMarkedPropertyThatIsNeverAnsweredIsNoFinding(t *testing.T) {
+	r := managed("newPol", "uni/fabric/new-x", `"phrase":"CANARY-1"`)
+	r.Sensitive = [][]string{{"content", "phrase"}}
+	scene{want: resources(r), live: answer(mo("newPol", "dn=uni/fabric/new-x"))}.expect(t)
 }
 
 func FuzzResource(f *testing.F) {

@@ -21,6 +21,8 @@ type declaration struct {
 	resource model.Resource
 	live     model.Node
 	gaps     platform.Coverage
+
+	statements []model.Cursor
 }
 
 // Declare implements platform.Platform.
@@ -42,6 +44,7 @@ func (p *Platform) Declare(claims *model.Claims, owner *model.Owner, resource mo
 		owner.Release = m.release()
 		d.mapped(m, values)
 	}
+	d.closeStatements()
 	return d.gaps
 }
 
@@ -95,7 +98,7 @@ func (d *declaration) own(root model.Path, kept bool) model.Cursor {
 		d.Pair(c)
 	}
 	if c = c.Own(); c.Schema().Shape == model.List || c.Schema().Shape == model.Presence {
-		c.Require()
+		d.noteStatement(c.Require())
 	}
 	if kept || len(root) == 1 {
 		c.Keep()
@@ -108,6 +111,8 @@ func (d *declaration) attributes(c model.Cursor, all attributes, values *jsondoc
 	for value := range values.All() {
 		switch a := all[value.Name]; {
 		case value.Is(jsondoc.Null):
+		case a == nil && strings.HasSuffix(value.Name, writeOnlyVersion):
+			d.writeOnly(c, all[strings.TrimSuffix(value.Name, writeOnlyVersion)])
 		case a == nil && isBookkeeping(value.Name):
 		case a == nil:
 			d.skip(prefix+value.Name, platform.Unsupported, "the provider release has no such attribute")
@@ -193,6 +198,9 @@ func (d *declaration) reach(c model.Cursor, path model.Path, present bool) model
 		if shape := step.Schema.Shape; present && shape != model.Container && !c.Claim().Demand().Positive() {
 			c.Require().Keep()
 		}
+		if present && step.Schema.Name == "default" { // the default method list is no entry of a list
+			d.noteStatement(c)
+		}
 		d.Pair(c)
 	}
 	return c
@@ -202,27 +210,39 @@ func (d *declaration) reach(c model.Cursor, path model.Path, present bool) model
 func (d *declaration) withholds(c model.Cursor, s setting, value *jsondoc.Value) bool {
 	schema := s.path.Last().Schema
 	switch {
-	case schema.Secret && schema.Shape == model.Leaf, s.flags.Has(catalog.Unreadable):
+	case schema.Verifies(value.String()):
+		return false
+	case schema.IsSecretLeaf(), s.flags.Has(catalog.Unreadable):
 		d.skip(s.attribute, platform.WriteOnly, "")
 	case value.Is(jsondoc.Unknown):
 		d.skipUnknown(s.attribute)
 	default:
 		return false
 	}
-	parent := d.reach(c, s.path.Parent(), false)
-	d.Pair(withhold(parent, schema))
-	if schema.Secret && schema.Shape == model.Leaf {
-		tolerateQualifiers(parent)
-	}
+	d.Pair(withhold(d.reach(c, s.path.Parent(), false), schema))
 	return true
 }
 
-// tolerateQualifiers accepts the encryption type that a device puts beside a secret, whether or not that is declared.
-func tolerateQualifiers(parent model.Cursor) {
-	for _, name := range qualifiers {
-		if s := parent.Schema().Child(name); s != nil && s.Secret && s.Shape == model.Leaf && !s.IsKey() && !holdsSecret(placeOf(s), refOf(s).Node()) {
-			parent.Child(s.Step()).Tolerate()
-		}
+// writeOnly declares a secret that Terraform sent and did not store, so that only its presence can be checked.
+func (d *declaration) writeOnly(c model.Cursor, a *attribute) {
+	if a == nil {
+		return
+	}
+	path, ok := d.resolve(c.Schema(), a.names, nil)
+	if !ok || path.Last().Schema.IsKey() {
+		return
+	}
+	d.skip(a.address, platform.WriteOnly, "")
+	secret := path.Last().Schema
+	c = d.reach(c.As(a.address), path.Parent(), false).Child(path.Last())
+	if secret.ReadSecret == nil {
+		c.Withhold()
+		return
+	}
+	d.Pair(c.Require())
+	// Provider 0.18.0 sends only the encoding unless the stored attribute is set too.
+	if encoding := encodingOf(secret); encoding != nil && c.Claim().Twin() == nil {
+		c.Twin(c.Up().Claim().Path().Append(encoding.Step()))
 	}
 }
 
@@ -241,7 +261,7 @@ func (d *declaration) set(c model.Cursor, s setting, value *jsondoc.Value) {
 		d.reach(c, s.path.Parent(), true)
 		return
 	}
-	if d.withholds(c, s, value) {
+	if step.Schema.Encoding || d.withholds(c, s, value) {
 		return
 	}
 	if platform.Hides(value.Text) {
@@ -255,6 +275,8 @@ func (d *declaration) set(c model.Cursor, s setting, value *jsondoc.Value) {
 	case !value.IsScalar():
 		d.skip(s.attribute, platform.Unsupported, "it has several values where the model has one")
 		return
+	case step.Schema.Secret: // an account that may not see it may not see its containers either
+		c = d.reach(c, s.path.Parent(), false).Child(step).Want(strings.Clone(value.Text))
 	case isFlag && value.Text == "false":
 		c = d.reach(c, s.path.Parent(), false).Child(step).Forbid()
 	case step.Schema.Shape == model.Container: // an empty one does not exist on a device
@@ -297,6 +319,7 @@ func (d *declaration) list(c model.Cursor, s setting, entries *jsondoc.Value,
 		}
 		for _, step := range d.splitStep(step) {
 			at := c.Child(step).Require()
+			d.noteStatement(at)
 			if d.Pair(at); s.flags.Has(catalog.Kept) || placeOf(list).isAny(keptEntries) {
 				at.Keep()
 			}

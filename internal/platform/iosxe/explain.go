@@ -64,6 +64,10 @@ func explain(to []platform.Mapping, inOrder []catalog.Attribute, all attributes,
 			mapping.Path, mapping.Note = base, "key; secret, compared by its hash"
 		case s != nil && s.IsKey():
 			mapping.Path, mapping.Note = base, "key"
+		case s != nil && s.Secret && s.ReadSecret != nil:
+			mapping.Note = "secret, compared and never shown"
+		case s != nil && s.Encoding:
+			mapping.Path, mapping.Note = "", "the encoding of a secret, which the device chooses"
 		case s != nil && s.Secret:
 			mapping.Path, mapping.Note = "", "secret"
 		case a.Flags.Has(catalog.Unreadable):

@@ -149,8 +149,8 @@ func TestFindings(t *testing.T) {
 			`"system":{"mtu":{"size":9100}},"interface":{"GigabitEthernet":[{"name":"1"}]}`, []string{"missing mtu 1500>"},
 		},
 		"a device adds the type of a password": {
-			`iosxe_bgp_neighbor {"asn":"1","ip":"192.0.2.1","password":"a"}`,
-			`"router":{"bgp":[{"id":1,"neighbor":[{"id":"192.0.2.1","password":{"enctype":7,"text":"b"}}]}]}`, nil,
+			`iosxe_bgp_neighbor {"asn":"1","ip":"192.0.2.1","password":"cisco"}`,
+			`"router":{"bgp":[{"id":1,"neighbor":[{"id":"192.0.2.1","password":{"enctype":7,"text":"0822455D0A16"}}]}]}`, nil,
 		},
 		"timestamps as 17.3 shows them": {
 			`iosxe_service {"timestamps_debug":true,"timestamps_debug_datetime":true,"timestamps_debug_datetime_msec":true}`,
@@ -162,7 +162,7 @@ func TestFindings(t *testing.T) {
 		"the way to a twin declares nothing": {
 			`iosxe_route_map@0.18.0 {"name":"GITHUB","entries":[{"seq":10,"set_weight_legacy":5}]}`,
 			routeMap(`"set":{"weight":5,"bgp-route-map-set":{"local-preference":7}}`),
-			[]string{"unmanaged bgp-route-map-set"},
+			[]string{"stale bgp-route-map-set"},
 		},
 		"both twins declared": {
 			`iosxe_route_map@0.18.0 {"name":"GITHUB","entries":[{"seq":10,"set_weight":5,"set_weight_legacy":5}]}`,
@@ -342,17 +342,6 @@ func TestRedactLeavesNoSecret(t *testing.T) {
 			t.Errorf("a second redaction turns %s into %s", redacted.Attributes, again.Attributes)
 		}
 	}
-}
-
-func TestWhatTerraformCallsSensitiveIsNotCompared(t *testing.T) {
-	resource := resourceOf(`iosxe_snmp_server {"location":"CANARY-1","snmp_communities":[{"name":"CANARY-2"}]}`)
-	resource.Sensitive = [][]string{{"location"}, {"snmp_communities", "0", "name"}}
-	claims := model.NewClaims(xe.Schema(), xe)
-	gaps := xe.Declare(claims, &model.Owner{}, xe.Redact(resource), model.Node{})
-	if len(gaps) != 1 || gaps[0].Attribute != "location" || gaps[0].Reason != platform.WriteOnly {
-		t.Errorf("gaps: %v", gaps)
-	}
-	wantLines(t, brief(compare.All(claims, native(t, `"snmp-server":{"location":"x","community-config":[{"name":"CANARY-2"}]}`), strict)))
 }
 
 func TestRoots(t *testing.T) {

@@ -68,9 +68,17 @@ func indexAttributes(list []catalog.Attribute, prefix string) attributes {
 	return index
 }
 
+// beside returns the path of another leaf below the parent of the attribute's node.
+func (a *attribute) beside(name string) string {
+	return a.Path[:strings.LastIndexByte(a.Path, '/')+1] + name
+}
+
+// writeOnlyVersion ends the name of the attribute which shows that a secret was given as a write-only value.
+const writeOnlyVersion = "_wo_version"
+
 // isBookkeeping reports whether an attribute steers the provider, and so is no configuration.
 func isBookkeeping(name string) bool {
-	return name == "id" || name == "device" || name == "delete_mode" || strings.HasSuffix(name, "_wo") || strings.HasSuffix(name, "_wo_version")
+	return name == "id" || name == "device" || name == "delete_mode" || strings.HasSuffix(name, "_wo") || strings.HasSuffix(name, writeOnlyVersion)
 }
 
 // release names the mapping by the newest release that has it.

@@ -10,7 +10,7 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// Redact implements platform.Platform. What netdrift cannot place might be a secret, so that goes too.
+// Redact implements platform.Platform. What netdrift cannot place might be a secret, so that is removed.
 // It also settles the provider release, after which the null attributes, most of a resource, have served their purpose.
 func (p *Platform) Redact(resource model.Resource) model.Resource {
 	values, err := jsondoc.Parse(resource.Attributes)
@@ -23,18 +23,22 @@ func (p *Platform) Redact(resource model.Resource) model.Resource {
 		m := t.infer(resource.Release, values)
 		resource.Release = m.release()
 		p.redactAttributes(p.sampleRoot(m), m.attributes(), values)
+		if m.hasSensitiveKey(resource.Sensitive) {
+			values.Get("id").Conceal() // it repeats the keys
+		}
 	case isGeneric(resource.Type):
 		p.redactGeneric(values)
 	default:
 		p.redactAttributes(nil, nil, values)
 	}
-	for _, path := range resource.Sensitive {
-		if p.concealAllButMasks(values.At(path...)) {
-			values.Get("id").Conceal() // it repeats the keys
-		}
-	}
 	resource.Attributes = values.JSON()
 	return resource
+}
+
+func (m *mapping) hasSensitiveKey(sensitive [][]string) bool {
+	return slices.ContainsFunc(sensitive, func(path []string) bool {
+		return len(path) == 1 && m.attributes()[path[0]] != nil && m.attributes()[path[0]].Flags.Has(catalog.Key)
+	})
 }
 
 func (p *Platform) redactAttributes(parent *model.Schema, all attributes, values *jsondoc.Value) {
@@ -55,37 +59,41 @@ func (p *Platform) redactAttributes(parent *model.Schema, all attributes, values
 				}
 				p.redactAttributes(s, a.nested, entry)
 			}
+		case s.IsSecretLeaf() && values.Get(value.Name+writeOnlyVersion) != nil:
+			value.Conceal() // the provider sends the write-only attribute in its place
 		case s != nil:
-			p.redactValue(s, value)
+			p.redactValue(s, value, func(name string) *jsondoc.Value { return values.Get(all.holding(a.beside(name))) })
 		case a.Flags.Has(catalog.Secret):
 			value.Conceal()
 		}
 	}
 }
 
-func (p *Platform) redactValue(s *model.Schema, value *jsondoc.Value) {
+// redactValue seals or masks a value that goes to s. sibling gives what the resource has for another leaf beside s.
+func (p *Platform) redactValue(s *model.Schema, value *jsondoc.Value, sibling func(name string) *jsondoc.Value) {
+	isLeaf := s.IsSecretLeaf() && !s.IsKey()
 	switch {
 	case !s.Secret && value.IsScalar():
 		value.Text = s.Scrubbed(value.Text)
-	case s.Secret && !s.IsKey() && s.Shape != model.LeafList:
+	case s.Encoding && isDigits(value.Text):
+	case s.Encoding, isLeaf && (s.ReadSecret == nil || !value.IsScalar() || sibling == nil):
 		value.Conceal()
+	case isLeaf:
+		value.Kind, value.Text = jsondoc.String, s.SealDeclared(value.Text, encodingBeside(s, sibling))
 	case value.IsScalar():
 		value.Kind, value.Text = jsondoc.String, s.Mask(value.Text)
 	default:
 		for item := range value.All() {
-			p.redactValue(s, item)
+			p.redactValue(s, item, sibling)
 		}
 	}
 }
 
-func (p *Platform) concealAllButMasks(value *jsondoc.Value) (changed bool) {
-	if value.IsScalar() {
-		return p.schema.Mask(value.Text) != value.Text && value.Conceal()
+func encodingBeside(secret *model.Schema, sibling func(name string) *jsondoc.Value) string {
+	if encoding := encodingOf(secret); encoding != nil {
+		return sibling(encoding.Name).String()
 	}
-	for item := range value.All() {
-		changed = p.concealAllButMasks(item) || changed
-	}
-	return changed
+	return ""
 }
 
 func (p *Platform) redactGeneric(values *jsondoc.Value) {
@@ -110,7 +118,7 @@ func (p *Platform) redactGeneric(values *jsondoc.Value) {
 		if s == nil {
 			list.Get("values").Conceal()
 		} else {
-			p.redactValue(s, list.Get("values"))
+			p.redactValue(s, list.Get("values"), nil)
 		}
 	}
 }
@@ -120,9 +128,21 @@ func (p *Platform) redactLeaves(parent *model.Schema, leaves *jsondoc.Value) {
 		if s := p.redactLocation(parent, &leaf.Name, model.Leaf); s == nil {
 			leaf.Conceal()
 		} else {
-			p.redactValue(s, leaf)
+			p.redactValue(s, leaf, func(name string) *jsondoc.Value { return genericSibling(leaves, leaf.Name, name) })
 		}
 	}
+}
+
+// genericSibling returns the attribute for the leaf of that name beside another, or nil.
+func genericSibling(leaves *jsondoc.Value, path, name string) *jsondoc.Value {
+	parent := path[:strings.LastIndexByte(path, '/')+1]
+	for leaf := range leaves.All() {
+		rest, isBeside := strings.CutPrefix(leaf.Name, parent)
+		if _, local := splitName(rest); isBeside && local == name {
+			return leaf
+		}
+	}
+	return nil
 }
 
 // redactLocation masks the secret keys in a generic resource's path, and returns the node that it leads to.

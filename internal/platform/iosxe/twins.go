@@ -94,6 +94,27 @@ var echoTable = []twinRow{
 	{"native/ip/pim", "rp-address", "rp-address-conf"},
 	{"system/bootfile", "filename-list", "filename-list-ordered-by-user"},
 	{"system/flash", "flash-list", "flash-list-ordered-by-user"},
+
+	// A statement is declared whole, so its twins must all be known.
+	{"match", "community/community-list", "bgp-route-map-match/bgp-community"},
+	{"match", "community/name", "community/community-list"},
+	{"match", "community/name", "bgp-route-map-match/bgp-community/exact-match"},
+	{"match", "extcommunity/extcommunity-list", "bgp-route-map-match/extcommunity"},
+	{"match", "extcommunity/name", "extcommunity/extcommunity-list"},
+	{"set", "as-path/replace", "bgp-route-map-set/as-path/replace"},
+}
+
+// methodEchoes are the method lists that an older model has in one shape and a newer in another.
+// Each node of the first comes with those of the second.
+var methodEchoes = []struct {
+	fork     string
+	old, new []string
+}{
+	{"authentication/enable/default", []string{"group", "enable", "line", "none"}, []string{"group1", "group2", "group3", "group4"}},
+	{"authentication/dot1x/*", []string{"group", "cache", "local"}, []string{"a1-config", "a2-config", "a3-config", "a4-config"}},
+	{"authorization/commands", []string{"group", "local", "none", "if-authenticated"}, []string{"a1", "a2", "a3", "a4"}},
+	{"accounting/commands", []string{"action-type", "broadcast", "group", "group-config"}, []string{"commands-config"}},
+	{"accounting/network", []string{"start-stop"}, []string{"mode", "a1", "a2", "a3", "a4", "a1-config", "a2-config", "a3-config", "a4-config"}},
 }
 
 // twin is the way from a node to another one for the same setting.
@@ -143,6 +164,14 @@ func findTwins(s *model.Schema) []twin {
 	for _, row := range echoTable {
 		add(row.fork, row.old, row.new, false)
 		add(row.fork, row.new, row.old, false)
+	}
+	for _, row := range methodEchoes {
+		for _, old := range row.old {
+			for _, successor := range row.new {
+				add(row.fork, old, successor, false)
+				add(row.fork, successor, old, false)
+			}
+		}
 	}
 	for _, name := range refOf(s).Twins() {
 		sibling := s.Parent().Child(name)

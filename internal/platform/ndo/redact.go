@@ -16,9 +16,6 @@ func (*Platform) Redact(resource model.Resource) model.Resource {
 		resource.Attributes = []byte("null")
 		return resource
 	}
-	for _, path := range resource.Sensitive {
-		conceal(attributes.At(path...))
-	}
 	if r := table().resources[resource.Type]; r == nil {
 		attributes.Conceal()
 	} else {
@@ -33,13 +30,6 @@ func hideURLPasswords(v *jsondoc.Value) {
 	v.Text = platform.WithoutURLPasswords(v.Text)
 	for item := range v.All() {
 		hideURLPasswords(item)
-	}
-}
-
-// conceal leaves an empty string, which hides nothing and may say that an attribute is not in use.
-func conceal(v *jsondoc.Value) {
-	if !v.Is(jsondoc.String) || v.Text != "" {
-		v.Conceal()
 	}
 }
 

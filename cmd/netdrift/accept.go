@@ -27,6 +27,7 @@ Name them by id, or take the absorbed findings whose live value a plan wants, or
 	daemon, author, out, request := daemonFlags(cmd), authorFlag(cmd), outputFlags(cmd), new(pb.AcceptRequest)
 	plan := cmd.Flags().String("plan", "", "a plan as a JSON `file`, or - for standard input")
 	cmd.Flags().BoolVar(&request.Baseline, "baseline", false, "accept every finding there is now")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why, as `text` for the next reader")
 	cmd.Flags().StringArrayVar(&request.Targets, "target", nil, "only on the target with this `name`; may be repeated")
 
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {

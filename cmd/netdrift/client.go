@@ -96,6 +96,9 @@ func selectorFlags(cmd *cobra.Command) *selection {
 	flags.StringVar(&s.selector.Path, "path", "", "only paths at or below this `glob`")
 	choiceFlag(cmd, &s.selector.Kind, "kind", "", "only this `kind`", selector.Kinds...)
 	choiceFlag(cmd, &s.selector.Cause, "cause", "", "only this `cause`", selector.Causes...)
+	choiceFlag(cmd, &s.selector.Severity, "severity", "", "only this `severity`", selector.Severities...)
+	choiceFlag(cmd, &s.selector.Origin, "origin", "", "only findings of this `origin`", selector.Origins...)
+	flags.StringVar(&s.selector.ID, "id", "", "only the finding with this `id`")
 	return s
 }
 
@@ -124,6 +127,9 @@ func (s *selection) findingFilter() url.Values {
 	filter.Set("path", s.selector.Path)
 	filter.Set("kind", s.selector.Kind)
 	filter.Set("cause", s.selector.Cause)
+	filter.Set("severity", s.selector.Severity)
+	filter.Set("origin", s.selector.Origin)
+	filter.Set("id", s.selector.ID)
 	return filter
 }
 

@@ -79,7 +79,7 @@ func readMessage(r *http.Request, into proto.Message, limit int64) error {
 		return badRequest("the body is larger than the limit of %d MiB", limit>>20)
 	}
 	if err := protojson.Unmarshal(body, into); err != nil {
-		return badRequest("the body is no %s in JSON: %v", into.ProtoReflect().Descriptor().Name(), err)
+		return badRequest("the body is no %s in JSON: %.300v", into.ProtoReflect().Descriptor().Name(), err)
 	}
 	return nil
 }

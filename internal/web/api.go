@@ -1,17 +1,14 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/web/filter"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -21,7 +18,6 @@ const (
 
 	maxAcceptBody  = MaxPlan/3*4 + 1<<20 // a plan travels in base64
 	maxSilenceBody = 1 << 20
-	maxSilenceSize = 8 << 10
 	heartbeat      = 15 * time.Second
 )
 
@@ -41,11 +37,11 @@ func (h *handler) routeAPI(mux *http.ServeMux) {
 }
 
 func (h *handler) listTargets(r *http.Request) (proto.Message, error) {
-	q, err := parseQuery(r.URL.RawQuery, targetParameters, pageParameters)
+	q, err := parseQuery(r, filter.TargetParameters, pageParameters)
 	if err != nil {
 		return nil, err
 	}
-	targets := q.targets(h.Backend.Targets())
+	targets := q.Targets(h.Backend.Targets(), nil)
 	page, next := cut(targets, q, targetKey)
 	return &pb.Report{Targets: page, Total: uint32(len(targets)), NextPageToken: next}, nil
 }
@@ -53,7 +49,7 @@ func (h *handler) listTargets(r *http.Request) (proto.Message, error) {
 func (h *handler) target(name string) (*pb.TargetDetail, error) {
 	detail, ok := h.Backend.Target(name)
 	if !ok {
-		return nil, notFound("no target is named %q", name)
+		return nil, notFound("no target is named %.200q", name)
 	}
 	return detail, nil
 }
@@ -70,17 +66,17 @@ func (h *handler) getFinding(r *http.Request) (proto.Message, error) {
 	id := r.PathValue("id")
 	i := slices.IndexFunc(detail.GetFindings(), func(f *pb.Finding) bool { return f.GetId() == id })
 	if i < 0 {
-		return nil, notFound("the target has no finding %q", id)
+		return nil, notFound("the target has no finding %.200q", id)
 	}
 	return detail.GetFindings()[i], nil
 }
 
 func (h *handler) listFindings(r *http.Request) (proto.Message, error) {
-	q, err := parseQuery(r.URL.RawQuery, findingParameters, pageParameters)
+	q, err := parseQuery(r, filter.FindingParameters, pageParameters)
 	if err != nil {
 		return nil, err
 	}
-	findings := q.findings(h.Backend.Findings(), h.Backend.Targets())
+	findings := q.Findings(h.Backend.Findings(), h.Backend.Targets(), nil)
 	page, next := cut(findings, q, findingKey)
 	return &pb.Report{Findings: page, Total: uint32(len(findings)), NextPageToken: next}, nil
 }
@@ -95,40 +91,11 @@ func (h *handler) listSilences(*http.Request) (proto.Message, error) {
 }
 
 func (h *handler) addSilence(r *http.Request) (proto.Message, error) {
-	silence, now := new(pb.Silence), h.Now()
+	silence := new(pb.Silence)
 	if err := readMessage(r, silence, maxSilenceBody); err != nil {
 		return nil, err
 	}
-	silence.StartsAt = cmp.Or(silence.StartsAt, timestamppb.New(now))
-	if err := checkSilence(silence, now); err != nil {
-		return nil, err
-	}
 	return h.Backend.AddSilence(r.Context(), silence)
-}
-
-func checkSilence(s *pb.Silence, now time.Time) error {
-	switch {
-	case s.GetId() != "":
-		return badRequest("the daemon chooses a silence's id; leave it out")
-	case selector.FromProto(s.GetSelector()).IsZero():
-		return badRequest("the selector is empty; to silence everything, set its target to *")
-	case strings.TrimSpace(s.GetAuthor()) == "":
-		return badRequest("a silence needs an author")
-	case strings.TrimSpace(s.GetReason()) == "":
-		return badRequest("a silence needs a reason")
-	case s.GetEndsAt() == nil:
-		return badRequest("a silence needs ends_at; for good, write an ignore rule in the config")
-	case !s.GetEndsAt().AsTime().After(s.GetStartsAt().AsTime()):
-		return badRequest("a silence must end after it starts")
-	case !s.GetEndsAt().AsTime().After(now):
-		return badRequest("the silence has ended already")
-	case proto.Size(s) > maxSilenceSize:
-		return badRequest("a silence holds at most %d KiB of text", maxSilenceSize>>10)
-	}
-	if err := selector.FromProto(s.GetSelector()).Validate(); err != nil {
-		return badRequest("%v", err)
-	}
-	return nil
 }
 
 func (h *handler) removeSilence(r *http.Request) (proto.Message, error) {
@@ -140,15 +107,6 @@ func (h *handler) accept(r *http.Request) (proto.Message, error) {
 	if err := readMessage(r, request, maxAcceptBody); err != nil {
 		return nil, err
 	}
-	ids, plan, baseline := len(request.GetIds()) > 0, len(request.GetPlan()) > 0, request.GetBaseline()
-	if ids && plan || (ids || plan) == baseline {
-		return nil, badRequest("give exactly one of ids, plan and baseline")
-	}
-	for _, name := range request.GetTargets() {
-		if _, err := h.target(name); err != nil {
-			return nil, err
-		}
-	}
 	return h.Backend.Accept(r.Context(), request)
 }
 
@@ -159,7 +117,7 @@ func (h *handler) verify(r *http.Request) (proto.Message, error) {
 // streamEvents writes one event a line, and an empty line now and then so that each end can tell a dead peer.
 func (h *handler) streamEvents(w http.ResponseWriter, r *http.Request) {
 	var events <-chan *pb.Event
-	q, err := parseQuery(r.URL.RawQuery, findingParameters)
+	q, err := parseQuery(r, filter.FindingParameters)
 	if err == nil {
 		events, err = h.Backend.Events(r.Context())
 	}
@@ -189,11 +147,13 @@ func (h *handler) streamEvents(w http.ResponseWriter, r *http.Request) {
 			if !open {
 				return
 			}
-			if q.wantsEvent(event) {
-				var line []byte
-				if line, err = snakeCase.Marshal(event); err == nil {
-					err = send(line)
-				}
+			if !q.PassesEvent(event) {
+				continue
+			}
+			var line []byte
+			line, err = snakeCase.Marshal(event)
+			if err == nil {
+				err = send(line)
 			}
 		}
 	}

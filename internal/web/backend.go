@@ -1,10 +1,11 @@
-// Package web is the daemon's HTTP side: metrics, probes, the JSON API with its client, and the status page.
+// Package web is the daemon's HTTP side: metrics, probes, and the JSON API with its client. It also serves the status page.
 package web
 
 import (
 	"context"
 	"errors"
 
+	"github.com/netdrift/netdrift/internal/web/page"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -18,22 +19,12 @@ var (
 // Backend is the daemon as this package sees it. It is safe across goroutines.
 // The slices and messages that it returns are shared, and are never changed here.
 type Backend interface {
+	// Its AddSilence is given a checked silence that has both of its times and no id,
+	// and its Accept a request with exactly one of ids, plan and baseline.
+	page.Backend
+
 	// Token returns the secret that a request needs in order to change anything.
 	Token() (string, error)
-
-	// Targets is sorted by name.
-	Targets() []*pb.Target
-	Target(name string) (*pb.TargetDetail, bool)
-	// Findings is sorted by target and path.
-	Findings() []*pb.Finding
-	Intents() []*pb.Intent
-	Silences() []*pb.Silence
-
-	// AddSilence is given a checked silence that has both of its times and no id.
-	AddSilence(ctx context.Context, silence *pb.Silence) (*pb.Silence, error)
-	RemoveSilence(ctx context.Context, id string) error
-	// Accept is given a request with exactly one of ids, plan and baseline.
-	Accept(ctx context.Context, request *pb.AcceptRequest) (*pb.AcceptResponse, error)
 	// Verify looks at the target's intents and reads the device once more.
 	Verify(ctx context.Context, target, id string) (*pb.Verdict, error)
 	Reload(ctx context.Context) error

@@ -100,7 +100,7 @@ func (b *browser) call(method, format string, args ...any) result {
 func (b *browser) eval(script string) string {
 	b.t.Helper()
 	const helpers = `const one = s => document.querySelector(s), all = s => [...document.querySelectorAll(s)];`
-	return string(b.call("Runtime.evaluate", `{"expression": %q, "returnByValue": true}`, "{"+helpers+script+"}").Result.Value)
+	return string(b.call("Runtime.evaluate", `{"expression": %q, "returnByValue": true, "userGesture": true}`, "{"+helpers+script+"}").Result.Value)
 }
 
 func (b *browser) await(condition string) {
@@ -117,12 +117,27 @@ func (b *browser) open(url string) {
 
 func (b *browser) click(selector string) {
 	b.t.Helper()
-	b.await(fmt.Sprintf(`(one(%q).click(), true)`, selector))
+	b.await(fmt.Sprintf(`(one(%[1]q).focus({preventScroll: true}), one(%[1]q).click(), true)`, selector))
 }
 
-func (b *browser) search(text string) {
+// expect compares a script's value, once, with want.
+func (b *browser) expect(script, want string) {
 	b.t.Helper()
-	b.eval(`one("[type=search]").select()`)
+	var got string
+	if value := b.eval("String(" + script + ")"); json.Unmarshal([]byte(value), &got) != nil || got != want {
+		b.t.Errorf("%s is %s, want %q", script, value, want)
+	}
+}
+
+// refreshUntil has the page refresh itself, without waiting for its timer, until a condition holds.
+func (b *browser) refreshUntil(condition string) {
+	b.t.Helper()
+	b.await(`(` + condition + `) || !document.dispatchEvent(new Event("visibilitychange"))`)
+}
+
+func (b *browser) fill(selector, text string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`(one(%[1]q).focus({preventScroll: true}), one(%[1]q).select(), document.activeElement == one(%[1]q))`, selector))
 	b.call("Input.insertText", `{"text": %q}`, text)
 }
 

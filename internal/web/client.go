@@ -22,6 +22,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/netdrift/netdrift/internal/web/login"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -41,7 +42,7 @@ type ClientOptions struct {
 	// URL may hold a login for basic auth.
 	URL string
 	TLS *tls.Config
-	// Token is called only for requests that need it.
+	// Token may be nil. If it fails, a request that only reads is still tried, since not every daemon asks for a token then.
 	Token func() (string, error)
 }
 
@@ -235,18 +236,31 @@ func (c *Client) newRequest(ctx context.Context, method, path string, message pr
 		password, _ := c.login.Password()
 		request.SetBasicAuth(c.login.Username(), password)
 	}
-	if method != http.MethodGet && c.token != nil {
-		token, err := c.token()
-		if strings.ContainsFunc(token, unicode.IsControl) {
-			err = errors.New("it is not one line of text")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot get the daemon's token: %w", err)
-		}
-		request.Header.Set(tokenHeader, token)
+	if method != http.MethodGet {
 		request.Header.Set("Content-Type", "application/json")
 	}
+	token, err := c.readToken()
+	if err != nil && method != http.MethodGet {
+		return nil, err
+	}
+	if token != "" {
+		request.Header.Set(login.TokenHeader, token)
+	}
 	return request, nil
+}
+
+func (c *Client) readToken() (string, error) {
+	if c.token == nil {
+		return "", nil
+	}
+	token, err := c.token()
+	if strings.ContainsFunc(token, unicode.IsControl) {
+		err = errors.New("it is not one line of text")
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot get the daemon's token: %w", err)
+	}
+	return token, nil
 }
 
 // refusal gives ErrNotFound only on the API's own word: a proxy's 404 says nothing about a finding.
@@ -255,6 +269,9 @@ func (c *Client) refusal(response *http.Response) error {
 	var answer failure
 	switch {
 	case json.Unmarshal(text, &answer) == nil && answer.Error != "":
+		if _, err := c.readToken(); err != nil && response.StatusCode == http.StatusUnauthorized {
+			return err
+		}
 		kinds := map[int]error{http.StatusBadRequest: ErrBadRequest, http.StatusNotFound: ErrNotFound}
 		return problem{kinds[response.StatusCode], answer.Error}
 	case response.StatusCode == http.StatusUnauthorized:

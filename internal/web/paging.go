@@ -3,8 +3,12 @@ package web
 import (
 	"encoding/base64"
 	"encoding/json"
+	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 
+	"github.com/netdrift/netdrift/internal/web/filter"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -12,6 +16,37 @@ const (
 	defaultPageSize = 100
 	maxPageSize     = 1000
 )
+
+var pageParameters = []string{"page_size", "page_token"}
+
+// query is the filters and the page that a request asks for.
+type query struct {
+	*filter.Filter
+	after    key
+	pageSize int
+}
+
+func parseQuery(r *http.Request, allowed ...[]string) (*query, error) {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, badRequest("the query is malformed: %v", err)
+	}
+	q := &query{pageSize: defaultPageSize}
+	q.Filter, err = filter.Parse(values, allowed...)
+	if err != nil {
+		return nil, badRequest("%v", err)
+	}
+	if size := values.Get("page_size"); size != "" {
+		q.pageSize, err = strconv.Atoi(size)
+		if err != nil || q.pageSize < 1 || q.pageSize > maxPageSize {
+			return nil, badRequest("page_size must be from 1 to %d", maxPageSize)
+		}
+	}
+	if token := values.Get("page_token"); token != "" {
+		q.after, err = parseToken(token)
+	}
+	return q, err
+}
 
 // key is an item's place in its list. A page token holds the last key served, not a count,
 // so that items that come and go between two requests hide or repeat no others.
@@ -42,7 +77,8 @@ func cut[T any](items []T, q *query, keyOf func(T) key) (page []T, next string) 
 	if found {
 		start++
 	}
-	if page = items[start:]; len(page) <= q.pageSize {
+	page = items[start:]
+	if len(page) <= q.pageSize {
 		return page, ""
 	}
 	return page[:q.pageSize], keyOf(page[q.pageSize-1]).token()

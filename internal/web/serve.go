@@ -8,14 +8,21 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	toolkit "github.com/prometheus/exporter-toolkit/web"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/netdrift/netdrift/internal/web/login"
 )
 
-const shutdownGrace = 5 * time.Second
+const (
+	shutdownGrace = 5 * time.Second
+	maxHeaderSize = 64 << 10 // with the URL
+)
 
 // ServeOptions says how a listener is protected.
 type ServeOptions struct {
@@ -41,7 +48,8 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, opt
 		handler = refuseOtherHosts(handler, options.Hosts)
 	}
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           nameVerifiedUsers(handler, options.ConfigFile),
+		MaxHeaderBytes:    maxHeaderSize,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
@@ -62,6 +70,29 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, opt
 	}
 	<-ended
 	return nil
+}
+
+// nameVerifiedUsers passes on whom the toolkit has let in, which the toolkit itself does not say.
+func nameVerifiedUsers(next http.Handler, configFile string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name, _, hasPassword := r.BasicAuth()
+		switch {
+		case hasPassword && checksPasswordOf(configFile, name):
+			r = login.WithVerifiedName(r, name)
+		case r.TLS != nil && len(r.TLS.VerifiedChains) > 0:
+			r = login.WithVerifiedName(r, r.TLS.VerifiedChains[0][0].Subject.CommonName)
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// checksPasswordOf reports whether the toolkit's file has a user. With no users in it, the toolkit lets any password pass.
+func checksPasswordOf(configFile, name string) bool {
+	var settings struct {
+		Users map[string]string `yaml:"basic_auth_users"`
+	}
+	text, err := os.ReadFile(configFile)
+	return err == nil && yaml.Unmarshal(text, &settings) == nil && settings.Users[name] != ""
 }
 
 // refuseOtherHosts stops DNS rebinding, in which a web page points its own name at 127.0.0.1 and so

@@ -32,7 +32,7 @@ func serve(t *testing.T, options web.ServeOptions) (address string, stop func() 
 		t.Fatal(err)
 	}
 	options.Logger = slog.New(slog.DiscardHandler)
-	handler := web.NewHandler(web.Options{Backend: webtest.New(fleet(t, 0)), Gatherer: prometheus.NewRegistry(), Logger: options.Logger})
+	handler := web.NewHandler(web.Options{Backend: webtest.New(fleet(t, 0)), Gatherer: prometheus.NewRegistry(), Logger: options.Logger, Private: options.ConfigFile != ""})
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error, 1)
 	go func() { ended <- web.Serve(ctx, listener, handler, options) }()
@@ -88,6 +88,20 @@ func TestTokenBesideTLSAndBasicAuth(t *testing.T) {
 		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || strings.Contains(got, "CANARY") {
 			t.Errorf("%q with the token %q: got %s, want %s", c.login, c.token, got, c.want)
 		}
+		if _, err := client.Intents(t.Context()); c.login == "ops:CANARY-password@" && err != nil {
+			t.Errorf("a user of basic auth cannot read: %v", err)
+		}
 		client.Close()
+	}
+}
+
+func TestAPasswordThatNobodyChecksIsNoLogin(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "web.yml")
+	if err := os.WriteFile(file, []byte("basic_auth_users: {}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	address, _ := serve(t, web.ServeOptions{ConfigFile: file})
+	if status, _ := ask(t, http.MethodGet, "http://ops:any@"+address+"/api/v1/findings", ""); status != http.StatusUnauthorized {
+		t.Errorf("got %d", status)
 	}
 }

@@ -27,6 +27,8 @@ type State struct {
 	History  []*pb.Event
 	Intents  []*pb.Intent
 	Silences []*pb.Silence
+	// IgnoreRules apply to every target.
+	IgnoreRules []*pb.IgnoreRule
 	// Verify, if set, may change the verdict, which starts as the finding under a free lock.
 	Verify    func(*pb.Verdict) error
 	ReloadErr error
@@ -88,7 +90,7 @@ func (b *Backend) Target(name string) (*pb.TargetDetail, bool) {
 	if i < 0 {
 		return nil, false
 	}
-	return &pb.TargetDetail{Target: s.Targets[i], Findings: of(name, s.Findings), History: of(name, s.History)}, true
+	return &pb.TargetDetail{Target: s.Targets[i], Findings: of(name, s.Findings), History: of(name, s.History), IgnoreRules: s.IgnoreRules}, true
 }
 
 func of[T interface{ GetTarget() string }](target string, all []T) []T {

@@ -29,7 +29,9 @@ type TargetDetail struct {
 	Target   *Target                `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
 	Findings []*Finding             `protobuf:"bytes,2,rep,name=findings,proto3" json:"findings,omitempty"`
 	// Its latest events, oldest first.
-	History       []*Event `protobuf:"bytes,3,rep,name=history,proto3" json:"history,omitempty"`
+	History []*Event `protobuf:"bytes,3,rep,name=history,proto3" json:"history,omitempty"`
+	// The config's ignore rules that apply to it.
+	IgnoreRules   []*IgnoreRule `protobuf:"bytes,4,rep,name=ignore_rules,json=ignoreRules,proto3" json:"ignore_rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -85,6 +87,66 @@ func (x *TargetDetail) GetHistory() []*Event {
 	return nil
 }
 
+func (x *TargetDetail) GetIgnoreRules() []*IgnoreRule {
+	if x != nil {
+		return x.IgnoreRules
+	}
+	return nil
+}
+
+// A rule for findings that are never reported.
+type IgnoreRule struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Selector      *Selector              `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IgnoreRule) Reset() {
+	*x = IgnoreRule{}
+	mi := &file_netdrift_v1_api_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IgnoreRule) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IgnoreRule) ProtoMessage() {}
+
+func (x *IgnoreRule) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_api_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IgnoreRule.ProtoReflect.Descriptor instead.
+func (*IgnoreRule) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *IgnoreRule) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *IgnoreRule) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // Chooses findings. Every field that is set must match, and * stands for any text.
 type Selector struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -106,7 +168,7 @@ type Selector struct {
 
 func (x *Selector) Reset() {
 	*x = Selector{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[1]
+	mi := &file_netdrift_v1_api_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -118,7 +180,7 @@ func (x *Selector) String() string {
 func (*Selector) ProtoMessage() {}
 
 func (x *Selector) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[1]
+	mi := &file_netdrift_v1_api_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -131,7 +193,7 @@ func (x *Selector) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Selector.ProtoReflect.Descriptor instead.
 func (*Selector) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{1}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Selector) GetTarget() string {
@@ -219,7 +281,7 @@ type Silence struct {
 
 func (x *Silence) Reset() {
 	*x = Silence{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[2]
+	mi := &file_netdrift_v1_api_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -231,7 +293,7 @@ func (x *Silence) String() string {
 func (*Silence) ProtoMessage() {}
 
 func (x *Silence) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[2]
+	mi := &file_netdrift_v1_api_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -244,7 +306,7 @@ func (x *Silence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Silence.ProtoReflect.Descriptor instead.
 func (*Silence) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{2}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Silence) GetId() string {
@@ -298,7 +360,7 @@ type Silences struct {
 
 func (x *Silences) Reset() {
 	*x = Silences{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[3]
+	mi := &file_netdrift_v1_api_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -310,7 +372,7 @@ func (x *Silences) String() string {
 func (*Silences) ProtoMessage() {}
 
 func (x *Silences) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[3]
+	mi := &file_netdrift_v1_api_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -323,7 +385,7 @@ func (x *Silences) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Silences.ProtoReflect.Descriptor instead.
 func (*Silences) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{3}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Silences) GetSilences() []*Silence {
@@ -342,15 +404,17 @@ type AcceptRequest struct {
 	// Accepts all of today's findings.
 	Baseline bool `protobuf:"varint,3,opt,name=baseline,proto3" json:"baseline,omitempty"`
 	// Narrows it to these targets.
-	Targets       []string `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
-	Author        string   `protobuf:"bytes,5,opt,name=author,proto3" json:"author,omitempty"`
+	Targets []string `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
+	Author  string   `protobuf:"bytes,5,opt,name=author,proto3" json:"author,omitempty"`
+	// Why, for the next reader.
+	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AcceptRequest) Reset() {
 	*x = AcceptRequest{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[4]
+	mi := &file_netdrift_v1_api_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -362,7 +426,7 @@ func (x *AcceptRequest) String() string {
 func (*AcceptRequest) ProtoMessage() {}
 
 func (x *AcceptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[4]
+	mi := &file_netdrift_v1_api_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -375,7 +439,7 @@ func (x *AcceptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptRequest.ProtoReflect.Descriptor instead.
 func (*AcceptRequest) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{4}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *AcceptRequest) GetIds() []string {
@@ -413,6 +477,13 @@ func (x *AcceptRequest) GetAuthor() string {
 	return ""
 }
 
+func (x *AcceptRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 type AcceptResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Accepted      []*Finding             `protobuf:"bytes,1,rep,name=accepted,proto3" json:"accepted,omitempty"`
@@ -422,7 +493,7 @@ type AcceptResponse struct {
 
 func (x *AcceptResponse) Reset() {
 	*x = AcceptResponse{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[5]
+	mi := &file_netdrift_v1_api_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -434,7 +505,7 @@ func (x *AcceptResponse) String() string {
 func (*AcceptResponse) ProtoMessage() {}
 
 func (x *AcceptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[5]
+	mi := &file_netdrift_v1_api_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -447,7 +518,7 @@ func (x *AcceptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptResponse.ProtoReflect.Descriptor instead.
 func (*AcceptResponse) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{5}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *AcceptResponse) GetAccepted() []*Finding {
@@ -474,7 +545,7 @@ type VerifyRequest struct {
 
 func (x *VerifyRequest) Reset() {
 	*x = VerifyRequest{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -486,7 +557,7 @@ func (x *VerifyRequest) String() string {
 func (*VerifyRequest) ProtoMessage() {}
 
 func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[6]
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -499,7 +570,7 @@ func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyRequest.ProtoReflect.Descriptor instead.
 func (*VerifyRequest) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{6}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *VerifyRequest) GetIds() []string {
@@ -544,7 +615,7 @@ type Damage struct {
 
 func (x *Damage) Reset() {
 	*x = Damage{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -556,7 +627,7 @@ func (x *Damage) String() string {
 func (*Damage) ProtoMessage() {}
 
 func (x *Damage) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -569,7 +640,7 @@ func (x *Damage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Damage.ProtoReflect.Descriptor instead.
 func (*Damage) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{7}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Damage) GetFindings() uint32 {
@@ -630,7 +701,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	mi := &file_netdrift_v1_api_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -642,7 +713,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	mi := &file_netdrift_v1_api_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -655,7 +726,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{8}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Verdict) GetFinding() *Finding {
@@ -739,11 +810,16 @@ var File_netdrift_v1_api_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\n" +
-	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\x1a\x18netdrift/v1/report.proto\"\x9b\x01\n" +
+	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\x1a\x18netdrift/v1/report.proto\"\xd7\x01\n" +
 	"\fTargetDetail\x12+\n" +
 	"\x06target\x18\x01 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x120\n" +
 	"\bfindings\x18\x02 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12,\n" +
-	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\"\xe3\x02\n" +
+	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\x12:\n" +
+	"\fignore_rules\x18\x04 \x03(\v2\x17.netdrift.v1.IgnoreRuleR\vignoreRules\"W\n" +
+	"\n" +
+	"IgnoreRule\x121\n" +
+	"\bselector\x18\x01 \x01(\v2\x15.netdrift.v1.SelectorR\bselector\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xe3\x02\n" +
 	"\bSelector\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\tR\x06target\x129\n" +
 	"\x06labels\x18\x02 \x03(\v2!.netdrift.v1.Selector.LabelsEntryR\x06labels\x12\x1a\n" +
@@ -768,13 +844,14 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\tstarts_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\bstartsAt\x123\n" +
 	"\aends_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x06endsAt\"<\n" +
 	"\bSilences\x120\n" +
-	"\bsilences\x18\x01 \x03(\v2\x14.netdrift.v1.SilenceR\bsilences\"\x83\x01\n" +
+	"\bsilences\x18\x01 \x03(\v2\x14.netdrift.v1.SilenceR\bsilences\"\x9b\x01\n" +
 	"\rAcceptRequest\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12\x12\n" +
 	"\x04plan\x18\x02 \x01(\fR\x04plan\x12\x1a\n" +
 	"\bbaseline\x18\x03 \x01(\bR\bbaseline\x12\x18\n" +
 	"\atargets\x18\x04 \x03(\tR\atargets\x12\x16\n" +
-	"\x06author\x18\x05 \x01(\tR\x06author\"B\n" +
+	"\x06author\x18\x05 \x01(\tR\x06author\x12\x16\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\"B\n" +
 	"\x0eAcceptResponse\x120\n" +
 	"\baccepted\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\baccepted\"\x8b\x01\n" +
 	"\rVerifyRequest\x12\x10\n" +
@@ -820,47 +897,50 @@ func file_netdrift_v1_api_proto_rawDescGZIP() []byte {
 	return file_netdrift_v1_api_proto_rawDescData
 }
 
-var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_netdrift_v1_api_proto_goTypes = []any{
 	(*TargetDetail)(nil),          // 0: netdrift.v1.TargetDetail
-	(*Selector)(nil),              // 1: netdrift.v1.Selector
-	(*Silence)(nil),               // 2: netdrift.v1.Silence
-	(*Silences)(nil),              // 3: netdrift.v1.Silences
-	(*AcceptRequest)(nil),         // 4: netdrift.v1.AcceptRequest
-	(*AcceptResponse)(nil),        // 5: netdrift.v1.AcceptResponse
-	(*VerifyRequest)(nil),         // 6: netdrift.v1.VerifyRequest
-	(*Damage)(nil),                // 7: netdrift.v1.Damage
-	(*Verdict)(nil),               // 8: netdrift.v1.Verdict
-	nil,                           // 9: netdrift.v1.Selector.LabelsEntry
-	nil,                           // 10: netdrift.v1.Verdict.LabelsEntry
-	(*Target)(nil),                // 11: netdrift.v1.Target
-	(*Finding)(nil),               // 12: netdrift.v1.Finding
-	(*Event)(nil),                 // 13: netdrift.v1.Event
-	(*timestamppb.Timestamp)(nil), // 14: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 15: google.protobuf.Duration
-	(*Repair)(nil),                // 16: netdrift.v1.Repair
+	(*IgnoreRule)(nil),            // 1: netdrift.v1.IgnoreRule
+	(*Selector)(nil),              // 2: netdrift.v1.Selector
+	(*Silence)(nil),               // 3: netdrift.v1.Silence
+	(*Silences)(nil),              // 4: netdrift.v1.Silences
+	(*AcceptRequest)(nil),         // 5: netdrift.v1.AcceptRequest
+	(*AcceptResponse)(nil),        // 6: netdrift.v1.AcceptResponse
+	(*VerifyRequest)(nil),         // 7: netdrift.v1.VerifyRequest
+	(*Damage)(nil),                // 8: netdrift.v1.Damage
+	(*Verdict)(nil),               // 9: netdrift.v1.Verdict
+	nil,                           // 10: netdrift.v1.Selector.LabelsEntry
+	nil,                           // 11: netdrift.v1.Verdict.LabelsEntry
+	(*Target)(nil),                // 12: netdrift.v1.Target
+	(*Finding)(nil),               // 13: netdrift.v1.Finding
+	(*Event)(nil),                 // 14: netdrift.v1.Event
+	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 16: google.protobuf.Duration
+	(*Repair)(nil),                // 17: netdrift.v1.Repair
 }
 var file_netdrift_v1_api_proto_depIdxs = []int32{
-	11, // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
-	12, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
-	13, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
-	9,  // 3: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
-	1,  // 4: netdrift.v1.Silence.selector:type_name -> netdrift.v1.Selector
-	14, // 5: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
-	14, // 6: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
-	2,  // 7: netdrift.v1.Silences.silences:type_name -> netdrift.v1.Silence
-	12, // 8: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
-	15, // 9: netdrift.v1.VerifyRequest.window:type_name -> google.protobuf.Duration
-	12, // 10: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
-	10, // 11: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
-	14, // 12: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
-	16, // 13: netdrift.v1.Verdict.repair:type_name -> netdrift.v1.Repair
-	7,  // 14: netdrift.v1.Verdict.damage:type_name -> netdrift.v1.Damage
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	12, // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
+	13, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
+	14, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
+	1,  // 3: netdrift.v1.TargetDetail.ignore_rules:type_name -> netdrift.v1.IgnoreRule
+	2,  // 4: netdrift.v1.IgnoreRule.selector:type_name -> netdrift.v1.Selector
+	10, // 5: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
+	2,  // 6: netdrift.v1.Silence.selector:type_name -> netdrift.v1.Selector
+	15, // 7: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
+	15, // 8: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
+	3,  // 9: netdrift.v1.Silences.silences:type_name -> netdrift.v1.Silence
+	13, // 10: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
+	16, // 11: netdrift.v1.VerifyRequest.window:type_name -> google.protobuf.Duration
+	13, // 12: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
+	11, // 13: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
+	15, // 14: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
+	17, // 15: netdrift.v1.Verdict.repair:type_name -> netdrift.v1.Repair
+	8,  // 16: netdrift.v1.Verdict.damage:type_name -> netdrift.v1.Damage
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_api_proto_init() }
@@ -878,7 +958,7 @@ func file_netdrift_v1_api_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_netdrift_v1_api_proto_rawDesc), len(file_netdrift_v1_api_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

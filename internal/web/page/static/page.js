@@ -1,83 +1,126 @@
-// The pages work without this script. It filters as you type, keeps them fresh, and copies commands.
-// It builds no markup: it only swaps in the parts marked data-live from a page that the daemon rendered.
+// The pages work without this script. It filters as you type, keeps them fresh, sends forms in place, and copies commands.
+// It builds no markup: it only takes over the parts marked data-live from a page that the daemon rendered.
+
+import { update } from "./patch.js";
 
 const refreshEvery = 5000;
 const typingPause = 150;
+const messageLife = 5000;
 
-const form = document.querySelector("form.filters");
+const filters = document.querySelector("form.filters");
 const offline = document.getElementById("offline");
-let latest;
+const done = document.getElementById("done");
+
+// location.href may hold a login, which fetch refuses.
+const here = () => location.origin + location.pathname + location.search;
+
+let pending;
+let refreshedAt = new Date();
 
 async function refresh() {
-  latest?.abort();
-  const request = (latest = new AbortController());
+  pending?.abort();
+  const request = (pending = new AbortController());
   try {
     const signal = AbortSignal.any([request.signal, AbortSignal.timeout(3 * refreshEvery)]);
-    // location.href may hold a login, which fetch refuses.
-    const response = await fetch(location.origin + location.pathname + location.search, { signal });
+    const response = await fetch(here(), { signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!page.querySelector("[data-live]")) throw new Error(response.statusText);
-    for (const part of document.querySelectorAll("[data-live]")) {
-      const fresh = page.getElementById(part.id);
-      if (!fresh) return location.reload(); // such as a target that a reload has removed
-      swap(part, fresh);
-    }
+    if (!page.getElementById("offline")) throw new Error("the answer is not from netdrift");
+    const pairs = [...document.querySelectorAll("[data-live]")].map((part) => [part, page.getElementById(part.id)]);
+    // This is another page now, as when the target has been removed or the session has ended.
+    if (pairs.some(([, fresh]) => !fresh)) return location.reload();
+    update(pairs);
+    refreshedAt = new Date();
     offline.hidden = true;
   } catch {
-    if (!request.signal.aborted) offline.hidden = false;
+    if (request.signal.aborted) return;
+    offline.querySelector("time").textContent = refreshedAt.toISOString().slice(0, 19).replace("T", " ") + " UTC";
+    offline.hidden = false;
   } finally {
-    if (latest === request) latest = undefined;
+    if (pending === request) pending = undefined;
   }
 }
 
-// swap keeps what the reader has unfolded and focused, and leaves a part alone while they select text in it.
-function swap(part, fresh) {
-  const selection = getSelection();
-  if (!selection.isCollapsed && part.contains(selection.anchorNode)) return;
-  for (const details of fresh.querySelectorAll("details[id]")) {
-    details.open = document.getElementById(details.id)?.open ?? details.open;
-  }
-  if (part.isEqualNode(fresh)) return;
-  const controls = (root) => [...root.querySelectorAll("a, summary, button")];
-  const focused = controls(part).indexOf(document.activeElement);
-  part.replaceWith(fresh);
-  controls(fresh)[focused]?.focus({ preventScroll: true });
+function refreshIfIdle() {
+  if (!document.hidden && !pending && document.querySelector("[data-live]")) refresh();
 }
+setInterval(refreshIfIdle, refreshEvery);
+document.addEventListener("visibilitychange", refreshIfIdle);
 
-function filter() {
-  const filled = [...new FormData(form)].filter(([, value]) => value !== "");
+function applyFilters() {
+  const filled = [...new FormData(filters)].filter(([, value]) => value !== "");
   history.replaceState(null, "", "?" + new URLSearchParams(filled));
   refresh();
 }
 
 let typing;
-form?.addEventListener("input", () => {
+filters?.addEventListener("input", () => {
   clearTimeout(typing);
-  typing = setTimeout(filter, typingPause);
+  typing = setTimeout(applyFilters, typingPause);
 });
-form?.addEventListener("submit", (event) => {
+filters?.addEventListener("submit", (event) => {
   event.preventDefault();
-  filter();
+  applyFilters();
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && form && !form.contains(event.target)) {
+  if (event.key === "/" && filters && !event.target.matches("input, select")) {
     event.preventDefault();
-    form.elements.q.focus();
+    filters.elements.q.focus();
   }
 });
+
+let fading;
+function announce(text) {
+  done.textContent = text;
+  done.hidden = false;
+  clearTimeout(fading);
+  fading = setTimeout(() => (done.hidden = true), messageLife);
+}
+
+async function send(form) {
+  const output = form.querySelector("output");
+  try {
+    const body = new URLSearchParams(new FormData(form));
+    const response = await fetch(new URL(form.getAttribute("action"), here()), { method: "POST", headers: { Accept: "text/plain" }, body });
+    const answer = await response.text();
+    if (!response.ok) {
+      output.textContent = answer;
+      return;
+    }
+    announce(answer);
+    output.textContent = "";
+    form.reset();
+    form.closest("details")?.removeAttribute("open");
+    document.activeElement.blur();
+  } catch {
+    output.textContent = "the daemon does not answer, so this may not have been done";
+  }
+}
+
+const sending = new WeakSet();
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches(".act")) return;
+  event.preventDefault();
+  if (sending.has(form)) return;
+  sending.add(form);
+  await send(form);
+  sending.delete(form);
+  refresh();
+});
+
+// A form that is unfolded is ready for its reason.
+document.addEventListener("toggle", ({ target }) => target.open && target.querySelector("[name=reason]")?.focus(), { capture: true });
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches(".copy button")) return;
   const text = target.previousElementSibling;
   try {
     await navigator.clipboard.writeText(text.textContent);
-    target.textContent = "Copied";
+    announce("Copied.");
   } catch {
-    getSelection().selectAllChildren(text); // browsers allow the clipboard only under TLS or on localhost
+    // Browsers allow the clipboard only under TLS or on localhost.
+    getSelection().selectAllChildren(text);
+    announce("Selected. Copy it with the keyboard.");
   }
 });
-
-const refreshIfIdle = () => document.hidden || latest || refresh();
-setInterval(refreshIfIdle, refreshEvery);
-document.addEventListener("visibilitychange", refreshIfIdle);

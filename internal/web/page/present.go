@@ -1,0 +1,191 @@
+package page
+
+import (
+	"fmt"
+	"html/template"
+	"regexp"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/netdrift/netdrift/internal/cli/report"
+	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/text/shell"
+	"github.com/netdrift/netdrift/internal/web/filter"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// meanings explains the product's words where they are shown.
+var meanings = map[string]string{
+	"changed":   "A declared value is different.",
+	"missing":   "Something declared is absent from the device.",
+	"stale":     "The device has an entry that the intent does not, or no longer, declare.",
+	"reordered": "An ordered list is in another order.",
+	"unmanaged": "No intent declares this.",
+
+	pb.CauseDevice:  "the device moved",
+	pb.CauseApply:   "an apply arrived in part",
+	pb.CausePending: "not applied yet",
+	pb.CauseInitial: "there at the first read",
+
+	pb.StatusAbsorbed: "The state moved to match the device: a refresh may be hiding drift.",
+	pb.StatusSilenced: "It raises no alert, and is not repaired.",
+	pb.StateUnchanged: "No intent is compared. The target is as its baseline has it.",
+}
+
+func (s *site) templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"kinds":      func() []string { return selector.Kinds },
+		"causes":     func() []string { return selector.Causes },
+		"severities": func() []string { return selector.Severities },
+		"statuses":   func() []string { return filter.Statuses },
+		"states":     func() []string { return states },
+		"meaning":    func(word string) string { return meanings[word] },
+		"spaced":     spaced,
+		"count":      report.Count[uint32],
+		"countOf":    report.Count[int],
+		"relative":   s.relative,
+		"exact":      exact,
+		"stamp":      func(t *timestamppb.Timestamp) string { return t.AsTime().Format(time.RFC3339) },
+		"future":     func(t *timestamppb.Timestamp) bool { return t.AsTime().After(s.Now()) },
+		"selector":   func(s *pb.Selector) string { return selector.FromProto(s).String() },
+		"verb":       func(e *pb.Event) string { return e.GetType()[strings.LastIndex(e.GetType(), ".")+1:] },
+		"lines":      func(lines []string) string { return strings.Join(lines, "\n") },
+		"few":        few,
+		"visible":    visible,
+		"steps":      steps,
+		"cli":        cliLines,
+		"sides":      sidesOf,
+		"tags":       tagsOf,
+		"request":    requestText,
+		"command":    s.command,
+	}
+}
+
+func spaced(word string) string { return strings.ReplaceAll(word, "_", " ") }
+
+// visible spells out what cannot be seen in a device's text, and keeps its lines.
+func visible(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = report.Escape(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// few lists the first names, and counts the rest.
+func few(names []string) string {
+	const shown = 3
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// command returns a line that is safe to paste into a shell, whatever a device put into its words.
+// It ends where the reason goes, so that it does not run before the reader has typed one.
+func (s *site) command(words ...string) string {
+	words = append([]string{"netdrift"}, words...)
+	if s.ConfigPath != "" {
+		words = append(words, "--config", s.ConfigPath)
+	}
+	return shell.Join(words...) + " --reason "
+}
+
+// requestText is all of an edit, since its body means nothing without its path.
+func requestText(edit *pb.Edit) string {
+	if edit.GetPath() == "" {
+		return edit.GetBody()
+	}
+	return strings.TrimSpace(edit.GetOperation() + " " + edit.GetPath() + "\n" + edit.GetBody())
+}
+
+func exact(t *timestamppb.Timestamp) string { return t.AsTime().Format(time.DateTime) + " UTC" }
+
+// timeText is the words in which the template "time" shows a time.
+func (s *site) timeText(t *timestamppb.Timestamp) []string {
+	if t == nil {
+		return []string{"never"}
+	}
+	return []string{exact(t), s.relative(t)}
+}
+
+func (s *site) relative(t *timestamppb.Timestamp) string {
+	offset := t.AsTime().Sub(s.Now())
+	var text string
+	switch length := offset.Abs(); {
+	case length < 2*time.Second:
+		return "just now"
+	case length < 2*time.Minute:
+		text = fmt.Sprintf("%d s", length/time.Second)
+	case length < 2*time.Hour:
+		text = fmt.Sprintf("%d min", length/time.Minute)
+	case length < 48*time.Hour:
+		text = fmt.Sprintf("%d h", length/time.Hour)
+	default:
+		text = fmt.Sprintf("%d days", length/(24*time.Hour))
+	}
+	if offset > 0 {
+		return "in " + text
+	}
+	return text + " ago"
+}
+
+// step is one element of a path, so that the page can stress the keys and break lines between elements.
+type step struct{ Name, Keys string }
+
+var stepSyntax = regexp.MustCompile(`(?s)(.[^/\[]*)((?:\[(?:\\.|[^\]\\])*\])*)`)
+
+func steps(path string) []step {
+	var all []step
+	for _, match := range stepSyntax.FindAllStringSubmatch(visible(path), -1) {
+		all = append(all, step{match[1], match[2]})
+	}
+	return all
+}
+
+// cliLine is a line of a finding's CLI, with the class that colours it.
+type cliLine struct{ Class, Text string }
+
+func cliLines(lines []string) []cliLine {
+	classes := map[string]string{"- ": "wanted", "+ ": "found"}
+	var marked []cliLine
+	for _, line := range lines {
+		marked = append(marked, cliLine{classes[line[:min(len(line), 2)]], visible(line)})
+	}
+	return marked
+}
+
+// side is one row of a diff. Differs is the part of its value that the other side lacks.
+type side struct {
+	Name                   string
+	Before, Differs, After string
+	// Instead is shown if there is no value.
+	Instead string
+}
+
+// Value returns the whole value.
+func (s side) Value() string { return s.Before + s.Differs + s.After }
+
+var wordOrSign = regexp.MustCompile(`(?s)[\pL\pN]+|.`)
+
+// diff cuts both values at the words that they start and end with in common.
+func diff(first, second string) (side, side) {
+	a, b := wordOrSign.FindAllString(visible(first), -1), wordOrSign.FindAllString(visible(second), -1)
+	shorter, start, end := min(len(a), len(b)), 0, 0
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	split := func(words []string) side {
+		if start+end == 0 {
+			return side{Before: strings.Join(words, "")}
+		}
+		stop := len(words) - end
+		return side{Before: strings.Join(words[:start], ""), Differs: strings.Join(words[start:stop], ""), After: strings.Join(words[stop:], "")}
+	}
+	return split(a), split(b)
+}

@@ -287,3 +287,24 @@ func TestAStatementIsDeclaredWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestAForEachKeyThatIsASecretIsMasked(t *testing.T) {
+	at := func(address string, resource model.Resource) model.Resource {
+		resource.Address = address
+		return resource
+	}
+	document := state(
+		at(`module.m["CANARY-ro"].iosxe_vlan.it`, managed("vlan", `{"vlan_id":10}`)),
+		at(`module.m["CANARY-ro"].iosxe_snmp_server.it`, managed("snmp_server", `{"snmp_communities":[{"name":"CANARY-ro"}]}`)),
+		at(`iosxe_vtp.it["CANARY-vtp"]`, managed("vtp", `{"password":"CANARY-vtp","domain":"lab"}`)),
+		at(`iosxe_username.it["admin"]`, admin),
+	)
+	findings, _ := assess.Assess(router, stored(t, router, document), nativeTree(router, `"hostname":"r1"`))
+	var addresses []string
+	for _, f := range findings {
+		wantNoLeak(t, f.String())
+		addresses = append(addresses, regexp.MustCompile(`secret:\w+`).ReplaceAllString(f.GetResource(), "…"))
+	}
+	slices.Sort(addresses)
+	equal(t, addresses, []string{`iosxe_username.it["admin"]`, `iosxe_vtp.it["…"]`, `module.m["…"].iosxe_snmp_server.it`, `module.m["…"].iosxe_vlan.it`})
+}

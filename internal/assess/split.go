@@ -86,13 +86,16 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 		}
 		return parts[target]
 	}
+	keys := secretKeys{}
 	assign := func(resource model.Resource) (*TargetIntent, model.Resource) {
 		target := byName[route.TargetOf(resource)]
 		if target == nil || target.Platform.Provider() != resource.Provider {
 			return nil, resource
 		}
 		resource.Release = cmp.Or(resource.Release, route.Release)
-		return partOf(target.Name), Redact(target.Platform, resource)
+		redacted := Redact(target.Platform, resource)
+		keys.learn(target.Platform, resource, redacted)
+		return partOf(target.Name), redacted
 	}
 
 	for _, resource := range document.Resources {
@@ -108,6 +111,12 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 		if part, redacted := assign(resource); part != nil {
 			part.Before = append(part.Before, redacted)
 		}
+	}
+	for _, part := range parts {
+		keys.maskIn(part)
+	}
+	for _, gap := range report.Unassigned {
+		gap.Resource = keys.mask(gap.Resource)
 	}
 	for _, written := range document.Rules {
 		chosen, err := readRule(written, route, targets)

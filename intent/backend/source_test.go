@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -18,13 +19,15 @@ import (
 	"github.com/netdrift/netdrift/internal/test/testenv"
 )
 
+var backendVariable = regexp.MustCompile(`^(AWS_|TF_|ARM_|AZURE_|GOOGLE_|CONSUL_|PG)`)
+
 func TestMain(m *testing.M) {
 	if script := os.Getenv("INTENT_TEST_SCRIPT"); script != "" {
 		playCommand(script)
 	}
 	// Nothing of the developer's own account may take part, and nothing may be asked beyond loopback.
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") || strings.HasPrefix(name, "TF_") {
+		if name, _, _ := strings.Cut(variable, "="); backendVariable.MatchString(name) {
 			os.Unsetenv(name)
 		}
 	}

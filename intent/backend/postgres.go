@@ -90,11 +90,15 @@ func (p *postgresBackend) read(ctx context.Context, name, known string) (io.Read
 	return io.NopCloser(strings.NewReader(state)), version, nil
 }
 
-// lock looks for an advisory lock on the row's id. It cannot tell a plan from an apply, since the backend keeps no info.
+// lock looks for an advisory lock on the row's id or, before the row exists, on a negative number.
+// It cannot tell a plan from an apply, since the backend keeps no info.
 func (p *postgresBackend) lock(ctx context.Context, name string) LockState {
-	query := `SELECT EXISTS (SELECT FROM pg_locks AS l, ` + p.table + ` AS s, pg_database AS d
-		WHERE s.name = $1 AND d.datname = current_database() AND l.database = d.oid
-		AND l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND (l.classid::bigint << 32 | l.objid::bigint) = s.id)`
+	query := `SELECT EXISTS (
+		SELECT FROM pg_locks AS l
+		JOIN pg_database AS d ON d.oid = l.database AND d.datname = current_database()
+		CROSS JOIN LATERAL (SELECT l.classid::bigint << 32 | l.objid::bigint AS key) AS k
+		LEFT JOIN ` + p.table + ` AS s ON s.name = $1
+		WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND (k.key = s.id OR s.id IS NULL AND k.key < 0))`
 	var held bool
 	switch err := p.db.QueryRowContext(ctx, query, p.key(name)).Scan(&held); {
 	case err != nil:

@@ -29,7 +29,8 @@ func (w *walker) undeclared(parent *model.Claim, step model.Step, node model.Nod
 	}
 	for _, c := range parent.Collections() {
 		if c.Whole && c.Schema == step.Schema && (c.Selects == nil || c.Selects(node)) {
-			if path := parent.Path().Append(step); !w.policy.Foreign(path, node) {
+			path := parent.Path().Append(step)
+			if c.WithForeign || !w.policy.Foreign(path, node) {
 				w.findings = append(w.findings, model.Finding{
 					Kind: model.Stale, Path: path, Owner: c.Owner, Attribute: c.Attribute, Actual: node.Value(),
 				})

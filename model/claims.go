@@ -130,6 +130,9 @@ type Collection struct {
 	Selects   func(entry Node) bool // if not nil, narrows Whole to some entries
 	Order     []Step
 
+	// WithForeign extends Whole to the entries that Policy.Foreign would spare.
+	WithForeign bool
+
 	withheld bool // which entries are declared is unknown, so none is stale, unmanaged or withdrawn
 }
 

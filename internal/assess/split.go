@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/platform"
@@ -29,6 +30,10 @@ type Target struct {
 	NoBaseline bool
 	// Guarded reports whether the config guards a path, given as findings show it. Nil is none.
 	Guarded func(path string) bool
+	// Orchestrators names the targets that may deploy to this one.
+	Orchestrators []string
+	// DeployHold is how long a change may stay saved and not deployed.
+	DeployHold time.Duration
 }
 
 // TargetIntent is the part of one document that belongs to one target. It holds no secret, and may be stored as JSON.
@@ -115,6 +120,7 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 	for _, part := range parts {
 		keys.maskIn(part)
 	}
+	addToSites(parts, targets)
 	for _, gap := range report.Unassigned {
 		gap.Resource = keys.mask(gap.Resource)
 	}

@@ -52,9 +52,9 @@ func Conclude(status *pb.Target, evidence Evidence) {
 	case evidence.Unreadable != nil:
 		status.Reason, status.Error = pb.ReasonIntentUnreadable, evidence.Unreadable.Error()
 	case hidden >= 0 && evidence.Findings == 0:
-		// The object may have been deleted, so the target cannot be called in sync.
+		// What cannot be seen may have drifted, so the target cannot be called in sync.
 		gap := coverage.GetGaps()[hidden]
-		status.Reason, status.Error = gap.GetReason(), "the account does not see "+gap.GetResource()+": "+gap.GetDetail()
+		status.Reason, status.Error = gap.GetReason(), "cannot see "+gap.GetResource()+": "+gap.GetDetail()
 	case coverage.GetChecked() > 0 || evidence.Findings > 0:
 		status.State = pb.StateInSync
 	case coverage.GetComparedWith() == pb.WithBaseline || coverage.GetComparedWith() == pb.WithIntentAndBaseline:

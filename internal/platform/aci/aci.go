@@ -29,7 +29,7 @@ const (
 )
 
 // ownNodes are the top nodes that netdrift keeps for its own use, beside the APIC's objects.
-var ownNodes = []string{readNode}
+var ownNodes = []string{readNode, siteNode}
 
 // Platform implements platform.Platform.
 type Platform struct{ schema *model.Schema }
@@ -79,6 +79,8 @@ func (c *catalog) Child(parent *model.Schema, name string) (model.Definition, bo
 	switch {
 	case parent.Parent() == nil && slices.Contains(ownNodes, name):
 		return model.Definition{Name: name, Shape: model.Container}, true
+	case parent.Name == siteNode, parent.Parent() != nil && parent.Parent().Name == siteNode:
+		return defineSiteNode(parent, name)
 	case parent.Name == readNode:
 		return model.Definition{Name: name, Shape: model.LeafList}, slices.Contains(readLists, name)
 	case !isObject(parent) && (!isClass || parent.Parent() != nil):

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 
 // Declare implements platform.Platform.
 func (*Platform) Declare(claims *model.Claims, owner *model.Owner, resource model.Resource, live model.Node) platform.Coverage {
+	if resource.Provider == ndoProvider {
+		return declareOnSite(claims.For(owner), siteResourceOf(resource), live)
+	}
 	d := interpret(resource)
 	for _, top := range d.tops {
 		d.claim(place{cursor: claims.For(owner), live: live, tree: live}, top, true)
@@ -36,22 +40,12 @@ func (d *declaration) claim(at place, o *declared, isTop bool) {
 		if i == len(o.rns)-1 && o.class != nil {
 			class = o.class.name
 		}
-		step, problem := locate(at.cursor.Schema(), at.live, class, rn)
-		if problem != "" {
-			d.gap(o.attribute, platform.Unsupported, problem)
+		if !d.descend(&at, class, rn, o.attribute) {
 			return
-		}
-		at.cursor, at.live, at.rns = at.cursor.Child(step), at.live.Child(step), append(slices.Clip(at.rns), rn)
-		if at.live.Exists() {
-			at.depth++
 		}
 	}
-	if o.presence == required && !at.live.Exists() {
-		if reason, detail := accountOf(at.tree).whyUnseen(o.class.name, at.rns, at.depth); reason != "" {
-			d.gap(o.attribute, reason, detail)
-			at.cursor.Withhold()
-			return
-		}
+	if o.presence == required && d.unseen(at, o.class.name, o.attribute) {
+		return
 	}
 	if o.presence == tolerated {
 		at.cursor.Tolerate()
@@ -87,6 +81,33 @@ func (d *declaration) claim(at place, o *declared, isTop bool) {
 	for _, child := range o.children {
 		d.claim(at, child, o.presence == borrowed)
 	}
+}
+
+// descend moves to a child. If that cannot be named, it notes a gap and reports false.
+func (d *declaration) descend(at *place, class, rn, attribute string) bool {
+	step, problem := locate(at.cursor.Schema(), at.live, class, rn)
+	if problem != "" {
+		d.gap(attribute, platform.Unsupported, problem)
+		return false
+	}
+	at.cursor, at.live, at.rns = at.cursor.Child(step), at.live.Child(step), append(slices.Clip(at.rns), rn)
+	if at.live.Exists() {
+		at.depth++
+	}
+	return true
+}
+
+// unseen reports whether an object is absent for an account that may be unable to see it, and then notes a gap.
+func (d *declaration) unseen(at place, class, attribute string) bool {
+	if at.live.Exists() {
+		return false
+	}
+	reason, detail := accountOf(at.tree).whyUnseen(class, at.rns, at.depth)
+	if reason != "" {
+		d.gap(attribute, reason, detail)
+		at.cursor.Withhold()
+	}
+	return reason != ""
 }
 
 func (d *declaration) claimProperties(at place, o *declared, kept bool) {
@@ -143,10 +164,13 @@ func locate(parent *model.Schema, live model.Node, class, rn string) (step model
 	return step, problem
 }
 
-// Environment sums up what Declare looks up: the objects whose class would be guessed wrong, and what the account sees.
+// Environment sums up what Declare looks up: the objects whose class would be guessed wrong, what the account sees,
+// and what an orchestrator has deployed.
 func (*Platform) Environment(live model.Node) string {
 	account := accountOf(live)
-	facts := slices.Clone(account.roles)
+	facts := slices.Concat(account.roles, recorded(live, refusedList))
+	facts = slices.AppendSeq(facts, maps.Values(siteValues(live, siteDigests)))
+	isSite := live.Get(siteNode).Exists()
 	var walk func(path model.Path, node model.Node, above string)
 	walk = func(path model.Path, node model.Node, above string) {
 		for child := range node.Children() {
@@ -155,7 +179,7 @@ func (*Platform) Environment(live model.Node) string {
 			}
 			below := append(path, child.Step) //nolint:gocritic // the path is not kept, so siblings may share it
 			class := className(child.Schema)
-			if GuessClass(above, rnOf(child.Step)) != class || account.mayNotSee(below) {
+			if GuessClass(above, rnOf(child.Step)) != class || account.mayNotSee(below) || isSite && siteParents[class] {
 				facts = append(facts, below.Identity())
 			}
 			walk(below, child, class)

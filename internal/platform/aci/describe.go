@@ -18,7 +18,11 @@ func (*Platform) Describe(finding model.Finding, live model.Node) platform.Descr
 	if tenant := tenantOf(object); tenant != "" {
 		context["tenant"] = tenant
 	}
-	return platform.Description{Context: context, Hint: hint(finding, object, live)}
+	description := platform.Description{Context: context, Hint: hint(finding, object, live)}
+	if isFromNDO(finding.Owner) {
+		return describeOnSite(description, finding, live)
+	}
+	return description
 }
 
 var validAnnotation = regexp.MustCompile(`^[a-zA-Z0-9_.:-]{0,128}$`)

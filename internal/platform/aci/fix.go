@@ -30,6 +30,8 @@ func (*Platform) Fix(finding model.Finding, live model.Node) platform.Fix {
 func applyFails(finding model.Finding) string {
 	switch {
 	case finding.Kind == model.Unmanaged || finding.Owner == nil:
+	case isFromNDO(finding.Owner):
+		return "NDO already has what Terraform declares, so a plan shows no change; deploy the template again"
 	case wantsInvalidAnnotation(finding):
 		return "the APIC refuses its annotation, so correct that first"
 	case finding.Owner.Type == restType:
@@ -44,6 +46,8 @@ func applyFails(finding model.Finding) string {
 func repair(finding model.Finding, live model.Node) (at model.Path, body model.Node, refusal string) {
 	at = objectPath(finding.Path)
 	switch {
+	case isFromNDO(finding.Owner):
+		return nil, body, "NDO deploys the object, so the repair is to deploy its template again"
 	case len(at) < 2 || rnOf(at[0]) != "uni":
 		return nil, body, "it is not below uni"
 	case at.Masked() || finding.Path.Last().Schema.Secret || strings.Contains(finding.Expected, "/"+communityPrefix):

@@ -59,6 +59,11 @@ func (*Platform) Roots(resources []model.Resource, rules []model.Path) []string 
 		}
 	}
 	for _, resource := range resources {
+		if resource.Provider == ndoProvider {
+			owned := siteResourceOf(resource)
+			needsAll[siteRootPrefix+owned.Orchestrator+"/"+owned.Schema] = false
+			continue
+		}
 		for _, top := range interpret(resource).tops {
 			walk(nil, top)
 		}

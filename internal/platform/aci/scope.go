@@ -70,7 +70,7 @@ func (*Platform) Unread(live model.Node) (gaps platform.Coverage) {
 			gaps = append(gaps, platform.Gap{Attribute: list.name, Reason: platform.Denied, Detail: detail})
 		}
 	}
-	return gaps
+	return append(gaps, unreadSites(live)...)
 }
 
 // extent says how much of an object a tree holds.

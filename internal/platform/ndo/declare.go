@@ -67,6 +67,9 @@ func declare(root model.Cursor, resource model.Resource, live model.Node) *decla
 		d.gap("", platform.Unsupported, "its attributes are not a JSON object")
 	default:
 		s := &scope{declaration: d, attributes: attributes}
+		if strings.HasPrefix(resource.Type, "mso_schema_template_deploy") {
+			s.overruleSites(root)
+		}
 		if path := s.locate(root.Schema()); path != nil {
 			s.declareAt(root, path)
 		}
@@ -161,7 +164,7 @@ func (s *scope) declareAt(root model.Cursor, path model.Path) {
 		at.Keep()
 	}
 	if here.isSite() {
-		s.noteDeployment(path)
+		s.expectDeployed(root, path)
 	}
 	if tolerated, _ := s.route(at.Schema(), table().routes[r.Tolerates]); tolerated != nil {
 		root.Walk(path).Walk(tolerated).Tolerate()
@@ -173,16 +176,6 @@ func (s *scope) declareAt(root model.Cursor, path model.Path) {
 				s.gap(name, reason, "")
 			}
 		})
-	}
-}
-
-// noteDeployment shows, for a template's tie to a site, that the site may not have what was compared.
-func (s *scope) noteDeployment(path model.Path) {
-	schema, template := firstKey(path[0]), path[1].Keys()[1]
-	_, states := documentOf(path[0].Schema.Parent().Child(deploymentsNode).Step(schema, template))
-	s.reads = append(s.reads, states)
-	if fact(s.live, "deployment", schema, template) == pending {
-		s.gap("deployment", platform.Action, "template "+template+" has changes that are saved and not deployed")
 	}
 }
 

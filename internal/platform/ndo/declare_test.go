@@ -180,7 +180,7 @@ func TestBeyondTheCorpus(t *testing.T) {
 			live: schemaWith("4.2.1", "", `, "bds": [{`+webRef+`, "mac": "00:22:bd:f8:19:ff", "l3Outs": ["wan"]},
 				{"bdRef": "/schemas/s1/templates/T/bds/db", "hostBasedRouting": true}, {"bdRef": "/schemas/s1/templates/T/bds/idle"}]`),
 			strict: true,
-			want:   []string{"unmanaged bds", "unmanaged l3Outs >wan"},
+			want:   []string{"unmanaged bds", "unmanaged l3Outs >wan", "action deployment"},
 		},
 		"a destroyed site BD stays on NDO 4": {
 			before: []string{`schema_site_bd {AT, "bd_name": "web", "host_route": false}`},
@@ -199,7 +199,7 @@ func TestBeyondTheCorpus(t *testing.T) {
 			resources: []string{`schema_site {AT}`, `schema_template_deploy_ndo {IN}`},
 			live:      schemaWith("4.2.1", "", "", fmt.Sprintf(states, `{"epgs": [{"state": "modified"}]}`)),
 			noFix:     true,
-			want:      []string{"changed state deployed>saved, not deployed", "action deployment"},
+			want:      []string{"changed state deployed>saved, not deployed"},
 		},
 		"an undeploy, and a deploy of which NDO does not tell": {
 			resources: []string{`schema_template_deploy {IN, "undeploy": true}`, `schema_template_deploy {"schema_id": "s1", "template_name": "U"}`},

@@ -125,6 +125,9 @@ func applyFails(f model.Finding, live model.Node) string {
 	if r == nil {
 		return ""
 	}
+	if isUndeployed(f) {
+		return "this resource deploys nothing; deploy the template in NDO, or with an mso_schema_template_deploy_ndo"
+	}
 	if f.Kind == model.Changed && slices.Contains(r.Unread, f.Attribute) {
 		return "the provider does not read " + f.Attribute + " back, so its plan shows no change"
 	}

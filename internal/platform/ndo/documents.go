@@ -153,29 +153,6 @@ func (f facts) learnObjects(query string, objects *jsondoc.Value) {
 	}
 }
 
-// deploymentStates sums up a schema's policy states, by template.
-func deploymentStates(document *jsondoc.Value) map[string]string {
-	states := map[string]string{}
-	for site := range document.Get("policyStates").All() {
-		template := site.Get("templateName").String()
-		if awaitsDeploy(site) {
-			states[template] = pending
-		} else if states[template] == "" {
-			states[template] = deployed
-		}
-	}
-	return states
-}
-
-func awaitsDeploy(v *jsondoc.Value) bool {
-	for item := range v.All() {
-		if item.Name == "state" && (item.Text == "created" || item.Text == "modified" || item.Text == "deleted") || awaitsDeploy(item) {
-			return true
-		}
-	}
-	return false
-}
-
 // superusersJoinTenants reports whether NDO is of release 5.2 or later. It then ties every superuser to every tenant,
 // and refuses to untie one.
 func superusersJoinTenants(live model.Node) bool {

@@ -19,7 +19,7 @@ var _ platform.Repairer = (*Platform)(nil)
 
 // Fix gives a JSON Patch for the document that holds a finding. It saves, and never deploys.
 func (p *Platform) Fix(f model.Finding, live model.Node) platform.Fix {
-	repair := p.Repair([]model.Finding{f}, live)
+	repair := p.patchFor([]model.Finding{f}, live, true)
 	return platform.Fix{Edits: repair.Edits, Refusal: repair.Refusal, ApplyFails: applyFails(f, live)}
 }
 
@@ -48,8 +48,14 @@ func (*Platform) Scope(f model.Finding, live model.Node) model.Path {
 
 // Repair implements platform.Repairer. NDO applies one patch, of one document, whole or not at all.
 func (p *Platform) Repair(findings []model.Finding, live model.Node) platform.Repair {
+	return p.patchFor(findings, live, false)
+}
+
+// patchFor builds the patch. With alone it is for one finding and has no undo, which spares copying the lists that it edits.
+func (p *Platform) patchFor(findings []model.Finding, live model.Node, alone bool) platform.Repair {
 	kind, apiPath := documentOf(findings[0].Path[0])
-	document := p.document(live, apiPath)
+	parsed := p.parse(live, apiPath)
+	document := parsed.value
 	for _, f := range findings {
 		if !f.Path[0].Is(findings[0].Path[0]) {
 			return platform.Repair{Refusal: "one patch cannot change two documents"}
@@ -59,6 +65,9 @@ func (p *Platform) Repair(findings []model.Finding, live model.Node) platform.Re
 		}
 	}
 	r := &repair{live: live, restored: live, document: document, named: map[string]model.Step{}}
+	if alone {
+		r.unedited = parsed
+	}
 	if err := r.all(findings); err != nil {
 		return platform.Repair{Refusal: err.Error()}
 	}
@@ -173,26 +182,6 @@ func (r *repair) one(f model.Finding) error {
 	return err
 }
 
-type parsedDocument struct {
-	text  string
-	value *jsondoc.Value
-}
-
-// document returns the JSON of a document, which the caller must not change.
-// Findings come in the order of their paths, so keeping the last one saves nearly all parsing.
-func (p *Platform) document(live model.Node, apiPath string) *jsondoc.Value {
-	text := live.Get(documentsNode).Get("item", apiPath).Get("value").Value()
-	if last := p.parsed.Load(); last != nil && last.text == text {
-		return last.value
-	}
-	value, err := jsondoc.Parse([]byte(text))
-	if err != nil {
-		return nil
-	}
-	p.parsed.Store(&parsedDocument{text, value})
-	return value
-}
-
 func holdsSecret(v *jsondoc.Value) bool {
 	return bytes.Contains(v.JSON(), []byte(model.Hidden))
 }
@@ -241,7 +230,7 @@ func (r *repair) editScalars(pointer string, list *jsondoc.Value, add bool) {
 	case add && list.Is(jsondoc.Array) && len(whole.Items) == len(list.Items)+1:
 		r.op("add", pointer+"/-", &whole.Items[len(list.Items)])
 	case !add && list.Is(jsondoc.Array) && len(whole.Items) == len(list.Items)-1 && len(texts) == len(whole.Items):
-		i := indexOf(step, list)
+		i := r.indexOf(step, list)
 		r.op("test", pointer+"/"+strconv.Itoa(i), &list.Items[i])
 		r.op("remove", pointer+"/"+strconv.Itoa(i), nil)
 	default: // a filler comes or goes, an entry is there twice, or all are one string

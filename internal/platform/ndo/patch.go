@@ -29,7 +29,7 @@ func (o operation) json() jsondoc.Value {
 func (r *repair) op(name, pointer string, value *jsondoc.Value) {
 	op := operation{name, pointer, value}
 	r.patch = append(r.patch, op)
-	if name != "test" {
+	if name != "test" && r.unedited == nil {
 		r.document = new(r.edited(*r.document, "", op))
 	}
 }
@@ -94,6 +94,9 @@ func (r *repair) position(holder *jsondoc.Value, pointer, token string) int {
 
 // undoInsert notes how to remove an entry that the patch has just added to the list at pointer.
 func (r *repair) undoInsert(pointer string, step model.Step) {
+	if r.unedited != nil {
+		return
+	}
 	if name := pointerName(r.finding.Path[0], step); name != "" {
 		r.undo = slices.Insert(r.undo, 0, operation{"remove", pointer + "/" + name, nil})
 		return

@@ -12,6 +12,9 @@ import (
 
 // repair builds one patch, and the patch that reverses it.
 type repair struct {
+	// unedited is set for the patch of one finding alone. Its operations are then neither made in document nor undone.
+	unedited *parsedDocument
+
 	live model.Node
 	// restored is live with all that the findings want.
 	restored model.Node
@@ -78,9 +81,16 @@ func indexOf(step model.Step, list *jsondoc.Value) int {
 	return -1
 }
 
+func (r *repair) indexOf(step model.Step, list *jsondoc.Value) int {
+	if r.unedited != nil {
+		return r.unedited.indexOf(step, list)
+	}
+	return indexOf(step, list)
+}
+
 // enter finds an entry of a list. Where the pointer has to use its index, it adds tests that the entry is still there.
 func (r *repair) enter(step model.Step, pointer string, list *jsondoc.Value) (string, *jsondoc.Value) {
-	i := indexOf(step, list)
+	i := r.indexOf(step, list)
 	if i < 0 {
 		return "", nil
 	}

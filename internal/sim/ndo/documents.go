@@ -179,11 +179,16 @@ func (s *Server) wholeList(folder string) []json.RawMessage {
 
 // dashboardSites gives the list of sites in the form of Nexus Dashboard.
 func (s *Server) dashboardSites() object {
-	var list struct{ Sites []struct{ ID, Name string } }
+	var list struct {
+		Sites []struct {
+			ID, Name string
+			URLs     []string
+		}
+	}
 	_ = json.Unmarshal(s.documents["api/v1/sites"], &list) // a document of another shape lists none
 	sites := []object{}
 	for _, site := range list.Sites {
-		sites = append(sites, object{"id": site.ID, "common": object{"name": site.Name}})
+		sites = append(sites, object{"id": site.ID, "common": object{"name": site.Name, "urls": site.URLs}})
 	}
 	return object{"sites": sites}
 }

@@ -9,7 +9,7 @@ import (
 
 // parsedDocument is the JSON of a document, which nobody may change.
 type parsedDocument struct {
-	text  string
+	item  model.Node // that holds its text
 	value *jsondoc.Value
 
 	mu        sync.Mutex
@@ -25,15 +25,15 @@ type listView struct {
 // parse returns a document of the tree. Its value is nil if the tree lacks it.
 // Findings come in the order of their paths, so keeping the last document saves nearly all parsing.
 func (p *Platform) parse(live model.Node, apiPath string) *parsedDocument {
-	text := live.Get(documentsNode).Get("item", apiPath).Get("value").Value()
-	if last := p.parsed.Load(); last != nil && last.text == text {
+	item := live.Get(documentsNode).Get("item", apiPath)
+	if last := p.parsed.Load(); last != nil && last.item.Same(item) {
 		return last
 	}
-	value, err := jsondoc.Parse([]byte(text))
+	value, err := jsondoc.Parse([]byte(item.Get("value").Value()))
 	if err != nil {
 		return &parsedDocument{}
 	}
-	document := &parsedDocument{text: text, value: value, positions: map[listView]map[string]int{}}
+	document := &parsedDocument{item: item, value: value, positions: map[listView]map[string]int{}}
 	p.parsed.Store(document)
 	return document
 }

@@ -74,6 +74,7 @@ type differ struct {
 	reported, wasStale pathSet
 	resourceLists      map[*model.Schema]bool // whether an entry of the list is the root of a resource
 	twinEdits          map[string]twinEdit
+	kinds              map[*model.Claim]map[string]bool
 
 	found  []difference
 	passed int // counts the nodes that were passed over as the device's or another system's
@@ -84,7 +85,7 @@ func findDifferences(claims *model.Claims, before, live model.Node, options Base
 	w := differ{
 		BaselineOptions: options, claims: claims, policy: policy, areas: guardedAreas{policy, options.Guarded},
 		before: before, live: live, first: !before.Exists(), reported: newPathSet(), wasStale: newPathSet(),
-		resourceLists: map[*model.Schema]bool{}, twinEdits: map[string]twinEdit{},
+		resourceLists: map[*model.Schema]bool{}, twinEdits: map[string]twinEdit{}, kinds: map[*model.Claim]map[string]bool{},
 	}
 	for _, f := range run(claims, live, before) {
 		w.reported.add(f.Path)
@@ -93,6 +94,10 @@ func findDifferences(claims *model.Claims, before, live model.Node, options Base
 		for _, f := range run(claims, before, live) {
 			if f.Kind == model.Stale {
 				w.wasStale.add(f.Path)
+			}
+			// A line that stood in place of a hidden default is put right by going away.
+			if f.Kind == model.Changed && f.Claim.MayBeAbsent() && w.kindOf(f.Path.Parent()) != "" {
+				w.wasStale.add(f.Path.Parent())
 			}
 		}
 	}
@@ -408,6 +413,9 @@ func (w *differ) liesAmongDeclared(at position) bool {
 	case w.first && w.policy.MakerOf(at.path, w.live.At(at.path)) == model.Shared:
 		return false
 	}
+	if kind := w.kindOf(at.path); kind != "" {
+		return w.declaredKinds(at.parent)[kind]
+	}
 	known, ok := w.resourceLists[list]
 	if !ok && !w.first { // strict leaves alone the parts of a tree in which nothing is declared
 		known = holdsResource(w.claims.Root(), at.declaredAs)
@@ -415,6 +423,26 @@ func (w *differ) liesAmongDeclared(at position) bool {
 	}
 	return known || at.parent != nil &&
 		slices.ContainsFunc(at.parent.Children(), func(c *model.Claim) bool { return c.Step().Schema == list && isDeclared(c) })
+}
+
+func (w *differ) kindOf(path model.Path) string {
+	if mixed, ok := w.policy.(model.MixedLists); ok {
+		return mixed.KindOf(path)
+	}
+	return ""
+}
+
+// declaredKinds returns the kinds of the entries that are declared directly below a claim, which may be nil.
+func (w *differ) declaredKinds(parent *model.Claim) map[string]bool {
+	if parent != nil && w.kinds[parent] == nil {
+		w.kinds[parent] = map[string]bool{}
+		for _, child := range parent.Children() {
+			if child.Demand().Positive() {
+				w.kinds[parent][w.kindOf(child.Path())] = true
+			}
+		}
+	}
+	return w.kinds[parent]
 }
 
 // holdsResource reports whether the root of a resource lies at path below claim, whatever the keys on the way.

@@ -3,9 +3,11 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Node is a place in an immutable tree of configuration, with all below it. It is a small value: copy it freely.
@@ -60,6 +62,17 @@ func (n Node) Same(other Node) bool {
 		return n.block.hash == other.block.hash
 	}
 	return n.Schema == other.Schema && n.block == other.block && n.body == other.body
+}
+
+// Hash is cheap, and differs within one process for nodes that are not the Same.
+func (n Node) Hash() uint64 {
+	switch {
+	case !n.Exists():
+		return 0
+	case n.block != nil:
+		return n.block.hash
+	}
+	return maphash.String(seed, n.body)
 }
 
 func (n Node) children() block {
@@ -135,12 +148,16 @@ func (n Node) Children() iter.Seq[Node] {
 }
 
 // Sorted returns the children by name, and the entries of one list by their place or else by their keys.
-func (n Node) Sorted() []Node {
-	return slices.SortedFunc(n.Children(), func(a, b Node) int {
-		return cmp.Or(
-			cmp.Compare(a.Schema.Name, b.Schema.Name), cmp.Compare(a.Schema.Shape, b.Schema.Shape),
-			cmp.Compare(a.place, b.place), cmp.Compare(len(a.id), len(b.id)), cmp.Compare(a.id, b.id))
-	})
+func (n Node) Sorted() []Node { return slices.SortedFunc(n.Children(), CompareSiblings) }
+
+// CompareSiblings is the order of Sorted.
+func CompareSiblings(a, b Node) int {
+	if a.Schema != b.Schema {
+		if order := cmp.Or(cmp.Compare(a.Schema.Name, b.Schema.Name), cmp.Compare(a.Schema.Shape, b.Schema.Shape)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(a.place-b.place, len(a.id)-len(b.id), strings.Compare(a.id, b.id))
 }
 
 // Differences yields the step of each child that is not the Same in other, or is in only one of the two.

@@ -1,11 +1,13 @@
 package iosxe
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -32,6 +34,9 @@ var guardedAreas = []string{
 
 // Guarded implements model.BaselinePolicy.
 func (*Platform) Guarded(path model.Path) bool {
+	if running.Holds(path.Last().Schema) {
+		return running.Guarded(path)
+	}
 	return placeOf(path.Last().Schema).isAny(guardedAreas)
 }
 
@@ -44,8 +49,8 @@ func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 	switch {
 	case at.isAny([]string{"policy/class-map", "policy/policy-map", "native/vrf/definition"}):
 		return model.Operator // even those that come with the device, which Foreign keeps from being findings
-	case node.Schema.Name == cliRoot && len(path) == 1:
-		return model.Operator
+	case running.Holds(node.Schema):
+		return running.MakerOf(path, node)
 	case p.Foreign(path, node), node.Value() == "1" && at.isAny(inVLAN1):
 		return model.Device
 	case at.is("native/interface/*") && isPhysical(node.Step):
@@ -57,8 +62,8 @@ func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 	return model.Operator
 }
 
-// cliRoot is the top node that holds a device's running configuration as text.
-const cliRoot = "cli"
+// KindOf implements model.MixedLists.
+func (*Platform) KindOf(path model.Path) string { return running.KindOf(path) }
 
 // sequenceKeys name the keys by which a device sorts a list, whatever order it is sent or shown in.
 var sequenceKeys = []string{"sequence", "seq", "seq_no", "no", "ordering-seq", "sequence-number"}
@@ -68,11 +73,13 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 	last := path.Last()
 	at := placeOf(last.Schema)
 	switch {
-	case len(path) == 1 && at.name == cliRoot && now.Get("native").Exists():
+	case len(path) == 1 && at.name == running.Root && now.Get("native").Exists():
 		return true // the text repeats native
 	case len(path) == 1:
 		// Which roots are read depends on the intent, so one that only one tree has is no difference of the device's.
 		return before.Exists() && (!before.Child(last).Exists() || !now.Child(last).Exists())
+	case running.Holds(last.Schema):
+		return running.OnlyRegrouped(path, before.Get(running.Root), now.Get(running.Root))
 	case last.Schema.Shape == model.List && last.Keys() == nil:
 		return slices.ContainsFunc(last.Schema.Keys, func(key string) bool { return slices.Contains(sequenceKeys, key) })
 	case at.is("native/line/vty"):
@@ -148,4 +155,6 @@ func sharesStart(names []string, path model.Path) bool {
 }
 
 // Version implements model.BaselinePolicy.
-func (*Platform) Version(tree model.Node) string { return tree.Get("native").Get("version").Value() }
+func (*Platform) Version(tree model.Node) string {
+	return cmp.Or(tree.Get("native").Get("version").Value(), running.Version(tree.Get(running.Root)))
+}

@@ -72,7 +72,7 @@ func TestDecodeRefuses(t *testing.T) {
 	}
 	for _, c := range []struct{ input, want string }{
 		{" \n", "is empty"},
-		{"hostname CANARY", "not an IOS-XE configuration"},
+		{"CANARY is no command", "not an IOS-XE configuration"},
 		{`{"totalCount":"0","imdata":[]}`, "not an IOS-XE configuration"},
 		{`{"api/v1/schemas/a:b":{}}`, "not an IOS-XE configuration"},
 		{`{"ietf-restconf:errors":{}}`, "RESTCONF error"},

@@ -11,7 +11,7 @@ import (
 )
 
 func isAction(resourceType string) bool {
-	return resourceType == "iosxe_cli" || resourceType == "iosxe_commit" || resourceType == "iosxe_save_config"
+	return resourceType == "iosxe_commit" || resourceType == "iosxe_save_config"
 }
 
 // declaration is the work of turning one resource into claims.
@@ -30,8 +30,12 @@ func (p *Platform) Declare(claims *model.Claims, owner *model.Owner, resource mo
 	d := declaration{Platform: p, top: claims.For(owner), resource: resource, live: live}
 	values, err := jsondoc.Parse(resource.Attributes)
 	switch t := lookUpType(resource.Type); {
+	case resource.Type == cliResource:
+		return p.declareCLIResource(claims, owner, values, live)
 	case isAction(resource.Type):
 		d.skip("", platform.Action, "")
+	case hasOnlyText(live):
+		d.skip("", platform.Unsupported, lacksModels)
 	case err != nil || !values.Is(jsondoc.Object):
 		d.skip("", platform.Unsupported, "its attributes are not a JSON object")
 	case isGeneric(resource.Type):

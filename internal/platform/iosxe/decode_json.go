@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
@@ -78,6 +79,9 @@ func (d *jsonDecoder) document(top *model.Schema, roots *int) error {
 		switch root := top.Child(name); {
 		case name == "data" || name == "ietf-restconf:data":
 			err = d.document(top, roots)
+		case name == textMember:
+			*roots++
+			err = d.runningConfig(top)
 		case local == "errors":
 			err = errors.New("this is a RESTCONF error, not a configuration")
 		case root == nil && module == nativeModule:
@@ -98,6 +102,16 @@ func (d *jsonDecoder) document(top *model.Schema, roots *int) error {
 		}
 	}
 	return d.skip()
+}
+
+func (d *jsonDecoder) runningConfig(top *model.Schema) error {
+	text, err := d.scalar()
+	if err != nil {
+		return err
+	}
+	root, err := running.Decode(top, string(text))
+	d.Add(root)
+	return err
 }
 
 // DecodeAt returns tree with the node at path replaced by a JSON_IETF value, as gNMI carries it: the node's content,

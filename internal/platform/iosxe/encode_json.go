@@ -4,14 +4,26 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
-// Encode writes a tree as indented RFC 7951 JSON.
+// Encode writes a tree as indented RFC 7951 JSON or, if that is all it holds, as a running configuration.
 func (p *Platform) Encode(tree model.Node) ([]byte, error) {
+	cli := tree.Get(running.Root)
+	if cli.Exists() {
+		tree = tree.Without(model.Path{cli.Step})
+	}
 	text := jsontext.Value(`{"` + NativeRoot + `":{}}`)
-	if tree.HasChildren() {
+	switch {
+	case tree.HasChildren():
 		text = p.EncodeJSON(tree)
+	case cli.Exists():
+		return []byte(running.Encode(cli)), nil
+	}
+	if cli.Exists() {
+		text, _ = jsontext.AppendQuote(append(text[:len(text)-1], `,"`+textMember+`":`...), running.Encode(cli)) // it is valid UTF-8
+		text = append(text, '}')
 	}
 	err := text.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true))
 	return append(text, '\n'), err

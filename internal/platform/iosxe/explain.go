@@ -22,6 +22,9 @@ func (p *Platform) Mappings(resourceType, release string) []platform.Mapping {
 			{Attribute: "lists", Path: "{path}/{name}", Note: "the whole list, keyed as in the YANG model"},
 		}
 	}
+	if resourceType == cliResource {
+		return []platform.Mapping{{Attribute: "cli", Path: "/cli", Note: "as a snippet, on a target with ssh or backup"}}
+	}
 	if isAction(resourceType) {
 		return []platform.Mapping{{Attribute: "*", Note: "an action, with nothing to compare"}}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -92,6 +93,8 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	switch {
 	case len(path) == 0:
 		return errors.New("it concerns the whole configuration")
+	case running.Holds(path[0].Schema):
+		return errors.New("netdrift writes only through the models, and never sends CLI")
 	case path.Masked() || path.Last().Schema.Secret:
 		return errSecret
 	case slices.ContainsFunc(path, func(s model.Step) bool { return s.Schema.Adopted() && s.Schema.Shape == model.List }):
@@ -102,13 +105,7 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	}
 
 	// A finding may be about a node that the device shows only as its twin. The edit names the declared node.
-	if s := path.Last().Schema; finding.Kind != model.Missing && !r.before.At(path).Exists() {
-		shown := path.Last().Empty()
-		if s.Shape == model.Leaf {
-			shown = s.Leaf(finding.Actual)
-		}
-		r.before, r.after = r.before.With(path.Parent(), shown), r.after.With(path.Parent(), shown)
-	}
+	r.before, r.after = withFinding(finding, r.before), withFinding(finding, r.after)
 	if finding.Kind == model.Stale || finding.Kind == model.Unmanaged || finding.Claim != nil && finding.Claim.Demand().Negative() {
 		return p.remove(r, path)
 	}
@@ -232,6 +229,8 @@ func whyApplyFails(finding model.Finding) string {
 	switch {
 	case finding.Kind == model.Unmanaged:
 		return "no resource declares it"
+	case running.Holds(s):
+		return "the provider sends the text of " + cliResource + " only when that changes; use -replace"
 	case finding.Kind == model.Reordered:
 		return "the provider merges, which leaves the order as it is"
 	case finding.Kind != model.Stale || s == nil:

@@ -4,6 +4,7 @@
 // What the models and the provider's definitions say is in package catalog. What they leave unsaid is here:
 // values.go has the spellings, twins.go the settings that have two nodes, policy.go what a device makes itself,
 // resync.go how it rewrites what it was given, and quirks.go what the provider does by hand.
+// A running configuration as text is the root /cli, which package running builds. Package command shows nodes as CLI lines.
 package iosxe
 
 import (
@@ -14,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -65,7 +67,7 @@ func (p *Platform) Schema() *model.Schema { return p.schema }
 // Format implements platform.Platform.
 func (*Platform) Format(path model.Path) string { return path.String() }
 
-// Decode reads RFC 7951 JSON, or XML: a reply to get-config, its data element, or the native element alone.
+// Decode reads RFC 7951 JSON, a running configuration, or XML: a reply to get-config, its data element, or the native element alone.
 func (p *Platform) Decode(data []byte) (model.Node, error) {
 	if err := checkSize(data); err != nil {
 		return model.Node{}, err
@@ -73,12 +75,14 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 	switch start := bytes.TrimSpace(data); {
 	case len(start) == 0:
 		return model.Node{}, errors.New("the configuration is empty")
+	case start[0] == '<' && holdsTextElement(data):
+		return p.decodeTextElement(data)
 	case start[0] == '<':
 		return p.decodeXML(data)
 	case start[0] == '{':
 		return p.decodeJSON(data, true)
 	}
-	return model.Node{}, errNotIOSXE
+	return p.decodeTextFile(data)
 }
 
 // finish does to a decoded tree what needs more than one node at a time.
@@ -90,7 +94,7 @@ func (p *Platform) finish(tree model.Node) model.Node {
 }
 
 var errNotIOSXE = errors.New("this is not an IOS-XE configuration: expected a JSON object with " +
-	NativeRoot + ", or the XML of a NETCONF get-config reply")
+	NativeRoot + ", the XML of a NETCONF get-config reply, or the text of show running-config")
 
 func checkSize(data []byte) error {
 	if len(data) > maxDocument {
@@ -110,7 +114,7 @@ func (p *Platform) Roots(resources []model.Resource, rules []model.Path) []strin
 		}
 	}
 	for _, path := range rules {
-		if len(path) > 0 {
+		if len(path) > 0 && !running.Holds(path[0].Schema) {
 			roots[path[0].Schema] = true
 		}
 	}

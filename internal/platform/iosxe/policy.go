@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -33,6 +34,9 @@ var ownTrustpoints = []string{"TP-self-signed-*", "SLA-TrustPoint", "CISCO_IDEVI
 func (*Platform) Foreign(path model.Path, node model.Node) bool {
 	if len(path) == 0 {
 		return false
+	}
+	if running.Holds(path[0].Schema) {
+		return running.DeviceMade(path)
 	}
 	at, key := placeOf(path.Last().Schema), ""
 	if keys := path.Last().Keys(); len(keys) > 0 {

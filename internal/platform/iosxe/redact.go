@@ -26,6 +26,8 @@ func (p *Platform) Redact(resource model.Resource) model.Resource {
 		if m.hasSensitiveKey(resource.Sensitive) {
 			values.Get("id").Conceal() // it repeats the keys
 		}
+	case resource.Type == cliResource:
+		p.redactCLIResource(values)
 	case isGeneric(resource.Type):
 		p.redactGeneric(values)
 	default:

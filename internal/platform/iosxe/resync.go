@@ -18,7 +18,7 @@ var inVLAN1 = []string{"switchport/access/vlan/vlan", "switchport/access/vlan", 
 
 // Environment implements platform.Platform.
 func (*Platform) Environment(live model.Node) string {
-	environment := []string{systemMTU(live)}
+	environment := []string{systemMTU(live), textEnvironment(live)}
 	for _, entry := range live.Get("native").Get("line").Sorted() {
 		if entry.Schema.Name == "vty" {
 			environment = append(append(environment, entry.Keys()...), entry.Get("last").Value())

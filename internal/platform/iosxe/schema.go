@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -24,6 +25,9 @@ var orderless = []string{
 
 // Child implements model.Catalog.
 func (d definitions) Child(parent *model.Schema, name string) (model.Definition, bool) {
+	if running.Holds(parent) || parent.Parent() == nil && name == running.Root {
+		return running.Define(parent, name)
+	}
 	ref, ok := findChild(parent, name)
 	if !ok {
 		return model.Definition{}, false

@@ -34,6 +34,9 @@ var lineStarts = sync.OnceValue(func() []int32 {
 
 // fields splits a record at its tabs. Trailing empty fields are not stored.
 func (r Ref) fields() (f [8]string) {
+	if r == 0 {
+		return f
+	}
 	starts := lineStarts()
 	rest := text[starts[r] : starts[r+1]-1]
 	for i := 0; rest != ""; i++ {

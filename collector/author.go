@@ -14,18 +14,24 @@ const (
 )
 
 // Trigger asks for a read because something is said to have changed. The author may be empty.
-// Authors are listed together until a read has started after the last of them.
 func (c *Collector) Trigger(author string) {
-	if author != "" {
-		c.mu.Lock()
-		if c.reading.Started.After(c.authorAt) || time.Since(c.authorAt) > authorLife {
-			c.authors = nil
-		}
-		if !slices.Contains(c.authors, author) && len(c.authors) < maxAuthors {
-			c.authors = append(c.authors, author)
-		}
-		c.reading.Author, c.authorAt = strings.Join(c.authors, ", "), time.Now()
-		c.mu.Unlock()
-	}
+	c.NoteAuthor(author)
 	c.Refresh()
+}
+
+// NoteAuthor says who is behind what the next reads find. Authors are listed together until a read
+// has started after the last of them, since the read cannot tell their changes apart.
+func (c *Collector) NoteAuthor(author string) {
+	if author == "" {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.reading.Started.After(c.authorAt) || time.Since(c.authorAt) > authorLife {
+		c.authors = nil
+	}
+	if !slices.Contains(c.authors, author) && len(c.authors) < maxAuthors {
+		c.authors = append(c.authors, author)
+	}
+	c.reading.Author, c.authorAt = strings.Join(c.authors, ", "), time.Now()
 }

@@ -32,6 +32,8 @@ type Decoder interface {
 	collector.Completeness
 	// PushFilter returns the XPath for a yang-push subscription to the configuration.
 	PushFilter() string
+	// IsOwnUser reports whether a notification's user is a process of the device, and so names no person.
+	IsOwnUser(name string) bool
 	// SyncRequest returns the RPC that asks whether the API's copy of the configuration is current.
 	SyncRequest() string
 	// CheckSync reads the reply to that, and returns why the copy lags, or nil.
@@ -117,6 +119,9 @@ func (s *source) watch(ctx context.Context, sink collector.Sink) error {
 	defer client.Close()
 	// The first trigger is for what changed while nobody listened.
 	for change := (netconfclient.Change{}); err == nil; change, err = client.NextChange(ctx) {
+		if s.decoder.IsOwnUser(change.User) {
+			change.User = ""
+		}
 		sink.Trigger(change.User)
 	}
 	return err

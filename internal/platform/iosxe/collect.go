@@ -24,6 +24,9 @@ func (*Platform) Subscribable(root string) bool { return strings.HasPrefix(root,
 // PushFilter returns the XPath of a yang-push subscription. The device takes only the module's own prefix.
 func (*Platform) PushFilter() string { return "/ios:native" }
 
+// IsOwnUser reports whether a name is one under which the device copies CLI edits into the APIs' database.
+func (*Platform) IsOwnUser(name string) bool { return name == "yang_mgmt_infra" || name == "system" }
+
 // CheckComplete fails for a tree without native/version, which every device states. A device that is starting,
 // or whose access rules hide the tree, answers with success and nothing.
 func (*Platform) CheckComplete(tree model.Node) error {

@@ -146,7 +146,9 @@ type Target struct {
 	// In a cluster, the instance that watches it.
 	Instance string `protobuf:"bytes,11,opt,name=instance,proto3" json:"instance,omitempty"`
 	// The error in one word: not_read, read_failed, intent_unreadable or nothing_compared.
-	Reason        string `protobuf:"bytes,12,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,12,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Whether the running configuration has changes that a restart would lose. It is absent where the device does not tell.
+	Unsaved       *bool `protobuf:"varint,20,opt,name=unsaved,proto3,oneof" json:"unsaved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -263,6 +265,13 @@ func (x *Target) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *Target) GetUnsaved() bool {
+	if x != nil && x.Unsaved != nil {
+		return *x.Unsaved
+	}
+	return false
 }
 
 // What is and is not compared on one target.
@@ -562,7 +571,7 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\x05total\x18\x05 \x01(\rR\x05total\x12&\n" +
 	"\x0fnext_page_token\x18\x06 \x01(\tR\rnextPageToken\x12-\n" +
 	"\achanges\x18\a \x03(\v2\x13.netdrift.v1.ChangeR\achanges\x12.\n" +
-	"\aplanned\x18\b \x03(\v2\x14.netdrift.v1.FindingR\aplanned\"\xe1\x03\n" +
+	"\aplanned\x18\b \x03(\v2\x14.netdrift.v1.FindingR\aplanned\"\x8c\x04\n" +
 	"\x06Target\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bplatform\x18\x02 \x01(\tR\bplatform\x127\n" +
@@ -576,10 +585,13 @@ const file_netdrift_v1_report_proto_rawDesc = "" +
 	"\tconflicts\x18\n" +
 	" \x03(\v2\x15.netdrift.v1.ConflictR\tconflicts\x12\x1a\n" +
 	"\binstance\x18\v \x01(\tR\binstance\x12\x16\n" +
-	"\x06reason\x18\f \x01(\tR\x06reason\x1a9\n" +
+	"\x06reason\x18\f \x01(\tR\x06reason\x12\x1d\n" +
+	"\aunsaved\x18\x14 \x01(\bH\x00R\aunsaved\x88\x01\x01\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xff\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\n" +
+	"\n" +
+	"\b_unsaved\"\xff\x01\n" +
 	"\bCoverage\x12\x18\n" +
 	"\achecked\x18\x01 \x01(\rR\achecked\x12 \n" +
 	"\vunsupported\x18\x02 \x01(\rR\vunsupported\x12\x18\n" +
@@ -658,6 +670,7 @@ func file_netdrift_v1_report_proto_init() {
 	}
 	file_netdrift_v1_event_proto_init()
 	file_netdrift_v1_finding_proto_init()
+	file_netdrift_v1_report_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -113,7 +114,7 @@ func (c *cycle) readList(ctx context.Context, text string, r root) error {
 	listed := false
 	for _, object := range answer.Objects {
 		class, dn, err := identify(object)
-		if err != nil || class != r.query.Class {
+		if err != nil || class != r.query.Class || !strings.HasPrefix(dn, r.prefix) {
 			continue
 		}
 		listed = true

@@ -19,9 +19,10 @@ const (
 	maxLiveBytes  = 512 << 20
 	maxValueBytes = 8 << 20
 
-	// An object takes about 150 bytes of a real file. Allowing one for each 32 keeps memory in proportion to any input.
-	bytesPerObject = 32
-	spareObjects   = 1 << 16
+	// An object takes about 150 bytes of a real file. These allowances keep memory in proportion to any input.
+	bytesPerJSONObject = 44
+	bytesPerXMLObject  = 80
+	spareObjects       = 1 << 16
 )
 
 var (
@@ -59,10 +60,11 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 }
 
 func (d *decoder) file(data []byte) error {
-	d.allowance += len(data) / bytesPerObject
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
+		d.allowance += len(data) / bytesPerXMLObject
 		return d.xmlFile(data)
 	}
+	d.allowance += len(data) / bytesPerJSONObject
 	return d.jsonFile(data)
 }
 

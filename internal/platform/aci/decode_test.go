@@ -75,7 +75,7 @@ func TestDecodeRefuses(t *testing.T) {
 		{strings.Repeat(`<polUni dn="uni">`, 1000), "nested more than"},
 		{answer(tenant()) + "{}", "more text follows"},
 		{answer(tenant("descr=" + strings.Repeat("x", maxValueBytes+1))), "longer than 8 MiB"},
-		{"<polUni>" + strings.Repeat("<x/>", 2*spareObjects), "more than one object for each"},
+		{"<polUni>" + strings.Repeat("<x/>", 2*spareObjects), "far more objects"},
 		{`<imdata totalCount="2"><fvTenant name="a"/></imdata>`, "partial"},
 		{`<imdata totalCount="1"><error code="403" text="CANARY-1"/></imdata>`, "error 403"},
 		{`<polUni><fvTenant name="a" pwd=CANARY-1>`, "not valid XML"},

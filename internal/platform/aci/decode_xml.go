@@ -14,6 +14,11 @@ var errNotAPICXML = errors.New("not an APIC's XML, which starts with <polUni>, <
 
 // xmlFile reads XML in which each element is an object, and its attributes are the properties.
 func (d *decoder) xmlFile(data []byte) error {
+	for tag := range bytes.SplitSeq(data, []byte("<")) {
+		if len(tag) > maxValueBytes { // the library would hold all of it, at many times its size
+			return errLongValue
+		}
+	}
 	tokens := xml.NewDecoder(bytes.NewReader(data))
 	// The text is UTF-8 by now, whatever its declaration says.
 	tokens.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }

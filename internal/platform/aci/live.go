@@ -126,7 +126,7 @@ func (d *decoder) place(parent *liveObject, class string, attributes *jsondoc.Va
 		at = at.child(rn)
 	}
 	if d.allowance < 0 {
-		return nil, fmt.Errorf("it has more than one object for each %d bytes, which no APIC's file has", bytesPerObject)
+		return nil, errors.New("it has far more objects for its size than an APIC's file has")
 	}
 	at.describe(class, attributes)
 	return at, nil

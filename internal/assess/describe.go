@@ -3,21 +3,15 @@ package assess
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strings"
 
 	"github.com/netdrift/netdrift/compare"
-	"github.com/netdrift/netdrift/internal/platform"
-	"github.com/netdrift/netdrift/internal/text/shell"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// An event has to fit a broker's message, whatever a device sends.
-const (
-	maxValue = 4 << 10
-	maxFix   = 64 << 10
-)
+// maxValue bounds a value, so that an event fits a broker's message whatever a device sends.
+const maxValue = 4 << 10
 
 // ID returns the id of a target's finding.
 func ID(target string, f model.Finding) string {
@@ -101,42 +95,6 @@ func (e *Expectation) severity(f model.Finding, tree model.Node) string {
 		return pb.SeverityWarning
 	}
 	return pb.SeverityInfo
-}
-
-func (e *Expectation) fix(f model.Finding, tree model.Node) (fix *pb.Fix, cut bool) {
-	switch {
-	case f.Kind == model.Unmanaged && changeKind(f, tree) != pb.ChangeAdded:
-		return &pb.Fix{Refusal: "no intent declares it, and netdrift writes only what one does"}, false
-	case f.Includes > 0 && f.Claim.Owner() == nil:
-		return &pb.Fix{Refusal: "no resource declares the absent node that holds the others"}, false
-	case f.Owner == nil:
-		f.Owner = &model.Owner{} // as a rule's, which has no resource type
-	}
-	own := e.Target.Platform.Fix(f, tree)
-	fix = &pb.Fix{Refusal: own.Refusal}
-	size, valid := 0, true
-	for _, edit := range own.Edits {
-		fix.Edits = append(fix.Edits, &pb.Edit{Protocol: edit.Protocol, Operation: edit.Operation, Path: edit.Path, Body: edit.Body})
-		size += len(edit.Path) + len(edit.Body)
-		valid = valid && printable(edit.Path) == edit.Path && printable(edit.Body) == edit.Body
-	}
-	switch {
-	case f.Path.Masked():
-		fix.Edits, fix.Refusal = nil, "a secret names this entry"
-	case slices.ContainsFunc(own.Edits, func(edit platform.Edit) bool { return platform.Hides(edit.Path + edit.Body) }):
-		fix.Edits, fix.Refusal = nil, "it involves a secret, which netdrift does not hold"
-	case !valid:
-		fix.Edits, fix.Refusal = nil, "it holds text that is not UTF-8"
-	case size > maxFix:
-		fix.Edits, fix.Refusal, cut = nil, "the edit is too large for an event", true
-	}
-	if !isRule(f.Owner) {
-		fix.Terraform = "terraform apply -target=" + shell.Quote(f.Owner.Address)
-		if fix.TerraformCaveat = own.ApplyFails; own.ApplyFails == "" && f.Kind == model.Unmanaged {
-			fix.TerraformCaveat = "no resource declares it, so Terraform leaves it"
-		}
-	}
-	return fix, cut
 }
 
 func clip(value string) (text string, cut bool) {

@@ -30,6 +30,8 @@ type Expectation struct {
 	masked map[OwnerName]bool
 	// secrets and sensitive are the claims on secret leaves, and on leaves whose values Terraform marks.
 	secrets, sensitive []*model.Claim
+	// shared holds the fixes that several findings of the latest tree share.
+	shared sharedFixes
 }
 
 // OwnerName identifies an owner across versions of its intent.

@@ -99,4 +99,5 @@ type Edit struct {
 	Operation string // update, replace or delete; edit-config; POST; PATCH
 	Path      string // a gNMI path or a URL's path
 	Body      string
+	Warning   string // what else the write does
 }

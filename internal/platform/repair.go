@@ -22,19 +22,3 @@ type Repair struct {
 	// Nodes are those that Undo overwrites, so it is safe only while they stay as Edits left them.
 	Nodes []model.Path
 }
-
-// Deployer is a Platform on which a saved change takes effect only once somebody deploys it.
-type Deployer interface {
-	// Deployment says whether the saved state of a node is in effect.
-	Deployment(path model.Path, live model.Node) Deployment
-}
-
-// Deployment is the state of a saved change. A higher one is further from being in effect.
-type Deployment int
-
-// The states of a saved change.
-const (
-	Deployed Deployment = iota // or nothing has to be deployed
-	DeploymentUnknown
-	NotDeployed
-)

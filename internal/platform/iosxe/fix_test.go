@@ -18,7 +18,7 @@ func TestFixRemovesExactlyTheLeftoverEntry(t *testing.T) {
 	fix := xe.Fix(compare.All(claims, live, strict)[0], live)
 	want := []platform.Edit{
 		{
-			Protocol: "gnmi", Operation: "replace", Body: "[65002]",
+			Protocol: "gnmi", Operation: "replace", Body: "[65002]", Warning: setSaves,
 			Path: "/Cisco-IOS-XE-native:native/route-map[name=GITHUB]/Cisco-IOS-XE-route-map:route-map-without-order-seq[seq_no=10]/match/source-protocol/bgp",
 		},
 		{

@@ -12,6 +12,8 @@ import (
 const (
 	netconfNamespace = "urn:ietf:params:xml:ns:netconf:base:1.0"
 	yangNamespace    = "urn:ietf:params:xml:ns:yang:1"
+
+	setSaves = "From IOS-XE 17.3, a gNMI Set also saves the whole running configuration, with everybody's unsaved changes."
 )
 
 // transition is the edits that turn one tree into another: the parts of one gNMI Set, and one edit-config.
@@ -160,7 +162,7 @@ func movesWithin(wanted []model.Node, parent model.Node) map[int]bool {
 func (t *transition) add(operation string, path model.Path, body []byte) {
 	if !t.replaced {
 		t.nodes = append(t.nodes, path)
-		t.set = append(t.set, platform.Edit{Protocol: "gnmi", Operation: operation, Path: wirePath(path), Body: string(body)})
+		t.set = append(t.set, platform.Edit{Protocol: "gnmi", Operation: operation, Path: wirePath(path), Body: string(body), Warning: setSaves})
 	}
 }
 

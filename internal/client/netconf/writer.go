@@ -97,7 +97,12 @@ func (c *Client) commitConfirmed(ctx context.Context, configs []string, check Ch
 	}
 	checking, cancel := context.WithTimeout(ctx, check.Timeout)
 	defer cancel()
-	if err := check.Run(checking); err != nil {
+	// netconfd cannot roll back a datastore that is locked, even by the session that made the commit.
+	err := c.callEach(checking, rpc.MethodUnlock("running"))
+	if err == nil {
+		err = check.Run(checking)
+	}
+	if err != nil {
 		c.cancelCommit(ctx)
 		return fmt.Errorf("%w: %w", ErrRolledBack, err)
 	}

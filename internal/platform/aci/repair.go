@@ -87,11 +87,8 @@ func withProperty(object model.Node, name, value string) model.Node {
 // inverse returns the body that reverses a posted one. It adds to result the nodes that it writes, or why it cannot.
 func inverse(at model.Path, posted, live model.Node, result *platform.Repair) model.Node {
 	switch {
-	case !live.Exists():
+	case !live.Exists() && !isPermanent(at):
 		result.Nodes = append(result.Nodes, at)
-		if classOf(posted.Schema).BuiltIn {
-			result.UndoRefusal = "the APIC does not delete a built-in object"
-		}
 		return withProperty(posted.Empty(), "status", "deleted")
 	case posted.Get("status").Value() == "deleted":
 		result.Nodes = append(result.Nodes, at)
@@ -101,6 +98,9 @@ func inverse(at model.Path, posted, live model.Node, result *platform.Repair) mo
 		return live
 	}
 	body := posted.Empty()
+	if !posted.HasChildren() {
+		result.UndoRefusal = "the APIC does not delete a built-in object"
+	}
 	for _, child := range posted.Sorted() {
 		path, old := at.Append(child.Step), live.Child(child.Step)
 		if isObject(child.Schema) {
@@ -114,6 +114,12 @@ func inverse(at model.Path, posted, live model.Node, result *platform.Repair) mo
 		result.Nodes = append(result.Nodes, path)
 	}
 	return body
+}
+
+// isPermanent reports whether the APIC keeps an object once it exists, so that an undo can only empty it.
+func isPermanent(at model.Path) bool {
+	class := classOf(at.Last().Schema)
+	return class.BuiltIn || containers[class.name]
 }
 
 func holdsSecret(object model.Node) bool {

@@ -30,6 +30,8 @@ type Options struct {
 	NETCONF bool
 	// Candidate makes NETCONF write through the candidate datastore, and no longer to running.
 	Candidate bool
+	// ConfirmedCommit adds that to the candidate. Unlike a device, the simulation waits for the session's end, not for the timeout.
+	ConfirmedCommit bool
 	// KeyExchanges, if set, are the only ones that SSH offers.
 	KeyExchanges []string
 	// GNMIAddress and NETCONFAddress default to a free port of 127.0.0.1.

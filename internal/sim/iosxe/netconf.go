@@ -66,17 +66,21 @@ func (s *netconfServer) hello() string {
 	if s.device.options.Candidate {
 		datastore = "candidate"
 	}
+	confirmed := ""
+	if s.device.options.ConfirmedCommit {
+		confirmed = "<capability>urn:ietf:params:netconf:capability:confirmed-commit:1.1</capability>"
+	}
 	// The last capability is padded in the real hello too.
 	return fmt.Sprintf(`<hello xmlns=%q><capabilities>
 <capability>urn:ietf:params:netconf:base:1.0</capability>
 <capability>urn:ietf:params:netconf:base:1.1</capability>
-<capability>urn:ietf:params:netconf:capability:%s:1.0</capability>
+<capability>urn:ietf:params:netconf:capability:%s:1.0</capability>%s
 <capability>urn:ietf:params:netconf:capability:rollback-on-error:1.0</capability>
 <capability>urn:ietf:params:netconf:capability:interleave:1.0</capability>
 <capability>
         urn:ietf:params:netconf:capability:notification:1.1
       </capability>
-</capabilities><session-id>%d</session-id></hello>`, netconf.BaseNamespace, datastore, s.sessions)
+</capabilities><session-id>%d</session-id></hello>`, netconf.BaseNamespace, datastore, confirmed, s.sessions)
 }
 
 // send leaves a failure for the next read to find.

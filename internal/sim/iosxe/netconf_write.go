@@ -43,9 +43,9 @@ func (s *netconfServer) write(from *session, operation *element) string {
 			s.pending = pending
 		}
 	case name == "commit" && candidate:
-		if err = s.device.write(from.user, s.pending...); err == nil {
-			s.pending = nil
-		}
+		err = s.commit(from, operation.child("confirmed") != nil)
+	case name == "cancel-commit" && s.confirming == from:
+		s.rollBack()
 	case name == "discard-changes" && candidate:
 		s.pending = nil
 	default:
@@ -57,10 +57,30 @@ func (s *netconfServer) write(from *session, operation *element) string {
 	return ok
 }
 
+func (s *netconfServer) commit(from *session, tentative bool) error {
+	before := s.device.current()
+	if err := s.device.write(from.user, s.pending...); err != nil {
+		return err
+	}
+	s.pending, s.confirming = nil, nil
+	if tentative && s.device.options.ConfirmedCommit {
+		s.rollback, s.confirming = before, from
+	}
+	return nil
+}
+
+func (s *netconfServer) rollBack() {
+	_ = s.device.change(s.confirming.user, func(model.Node) (model.Node, error) { return s.rollback, nil }) // the edit cannot fail
+	s.confirming = nil
+}
+
 // release frees a session's locks. Its edits stay in the candidate, where they stand in the way of the next lock.
 func (s *netconfServer) release(ended *session) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.confirming == ended {
+		s.rollBack()
+	}
 	maps.DeleteFunc(s.locks, func(_ string, holder *session) bool { return holder == ended })
 }
 

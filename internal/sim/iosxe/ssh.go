@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/netdrift/netdrift/model"
 )
 
 // netconfServer lasts from a start of the device to its stop, as do sessions, locks and the candidate.
@@ -18,6 +20,9 @@ type netconfServer struct {
 	sessions int
 	locks    map[string]*session // by datastore
 	pending  []edit              // what the candidate holds beyond running
+	// rollback is what running held before a commit that confirming has not confirmed yet.
+	rollback   model.Node
+	confirming *session
 }
 
 func (d *Device) serveNETCONF(listener net.Listener) {

@@ -535,9 +535,9 @@ type VerifyRequest struct {
 	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
 	// How far before and after the first finding the damage is counted.
 	Window *durationpb.Duration `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
-	// The nodes of a repair, for digest and deployment.
+	// The nodes of a repair, for the digest.
 	Nodes []string `protobuf:"bytes,3,rep,name=nodes,proto3" json:"nodes,omitempty"`
-	// Reads the device and leaves the intents, to check a write. The verdict then has only holding, digest and deployment.
+	// Reads the device and leaves the intents, to check a write. The verdict then has only holding and digest.
 	DeviceOnly    bool `protobuf:"varint,4,opt,name=device_only,json=deviceOnly,proto3" json:"device_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -692,9 +692,7 @@ type Verdict struct {
 	// Those of the request's ids that still hold.
 	Holding []string `protobuf:"bytes,9,rep,name=holding,proto3" json:"holding,omitempty"`
 	// A hash of the request's nodes.
-	Digest string `protobuf:"bytes,10,opt,name=digest,proto3" json:"digest,omitempty"`
-	// not_deployed or deploy_unknown, if the request's nodes are saved and may not be in effect.
-	Deployment    string `protobuf:"bytes,11,opt,name=deployment,proto3" json:"deployment,omitempty"`
+	Digest        string `protobuf:"bytes,10,opt,name=digest,proto3" json:"digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -799,13 +797,6 @@ func (x *Verdict) GetDigest() string {
 	return ""
 }
 
-func (x *Verdict) GetDeployment() string {
-	if x != nil {
-		return x.Deployment
-	}
-	return ""
-}
-
 var File_netdrift_v1_api_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_api_proto_rawDesc = "" +
@@ -864,7 +855,7 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\bfindings\x18\x01 \x01(\rR\bfindings\x12'\n" +
 	"\x0fmissing_objects\x18\x02 \x01(\rR\x0emissingObjects\x12+\n" +
 	"\x11missing_resources\x18\x03 \x01(\rR\x10missingResources\x12\x1c\n" +
-	"\tresources\x18\x04 \x01(\rR\tresources\"\xfd\x03\n" +
+	"\tresources\x18\x04 \x01(\rR\tresources\"\xdd\x03\n" +
 	"\aVerdict\x12.\n" +
 	"\afinding\x18\x01 \x01(\v2\x14.netdrift.v1.FindingR\afinding\x128\n" +
 	"\x06labels\x18\x02 \x03(\v2 .netdrift.v1.Verdict.LabelsEntryR\x06labels\x12\x12\n" +
@@ -877,10 +868,7 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\x06damage\x18\b \x01(\v2\x13.netdrift.v1.DamageR\x06damage\x12\x18\n" +
 	"\aholding\x18\t \x03(\tR\aholding\x12\x16\n" +
 	"\x06digest\x18\n" +
-	" \x01(\tR\x06digest\x12\x1e\n" +
-	"\n" +
-	"deployment\x18\v \x01(\tR\n" +
-	"deployment\x1a9\n" +
+	" \x01(\tR\x06digest\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B@Z>github.com/netdrift/netdrift/proto/netdrift/v1;netdriftv1b\x06proto3"

@@ -16,9 +16,3 @@ const (
 	RepairFailed    = "failed"
 	RepairUndone    = "undone"
 )
-
-// The values of Verdict.Deployment. It is empty where all is in effect.
-const (
-	DeploymentPending = "not_deployed"
-	DeploymentUnknown = "deploy_unknown"
-)

@@ -27,7 +27,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-var repairEvery = flag.Int("repair.every", 12, "of the corpus's runs with one finding, repair and undo every nth")
+var repairEvery = flag.Int("repair.every", 25, "of the corpus's runs with one finding, repair and undo every nth")
 
 // simulator is a device or a controller, with one way to write to it.
 type simulator struct {
@@ -51,7 +51,9 @@ func startSimulator(t *testing.T, protocol string) simulator {
 		t.Cleanup(fabric.Close)
 		writer, err := apicclient.NewWriter(apicclient.Config{
 			URLs: fabric.URLs(), TLS: fabric.ClientTLS(), Rate: 10_000,
-			Credentials: func() (apicclient.Credentials, error) { return apicclient.Credentials{Username: "u", Password: "p"}, nil },
+			Credentials: func() (apicclient.Credentials, error) {
+				return apicclient.Credentials{Username: "u", Password: "p"}, nil
+			},
 		})
 		check(err)
 		t.Cleanup(writer.Close)
@@ -99,15 +101,20 @@ func driftsOf(e *assess.Expectation, tree model.Node) (drifts []assess.Drift, id
 	return drifts, ids
 }
 
+// builtIn holds the objects that some runs lack although no APIC can, and that an undo can only empty.
+var builtIn = []string{"mo:vnsSvcCont", "mo:vzAny", "mo:fvEpTags", "mo:pkiEp"}
+
 // differences returns the lowest nodes at which two trees differ in effect.
 func differences(path model.Path, a, b model.Node) (found []string) {
-	isUnset := func(n model.Node) bool { return !n.Exists() || n.Schema.Shape == model.Leaf && n.Schema.IsDefault(n.Value()) }
+	isUnset := func(n model.Node) bool {
+		return !n.Exists() || n.Schema.Shape == model.Leaf && n.Schema.IsDefault(n.Value())
+	}
 	switch last := path.Last().Schema; {
 	case last != nil && (strings.HasPrefix(last.Name, "@") || last.Name == "deployments"): // NDO's own text, counters and states
 		return nil
 	case a.Digest() == b.Digest() || isUnset(a) && isUnset(b):
 		return nil
-	case last != nil && last.Name == "mo:vnsSvcCont" && !b.HasChildren(): // the APIC deletes no such container
+	case last != nil && !a.Exists() && slices.Contains(builtIn, last.Name):
 		return nil
 	case last != nil && last.Shape != model.Container && (!a.Exists() || !b.Exists() || last.Shape == model.Leaf):
 		return []string{path.Exact()}

@@ -38,6 +38,9 @@ func (f *Fabric) post(user, url string, body []byte) *refusal {
 		dn = strings.TrimSuffix(url, "/"+rn) + "/" + rn
 	}
 	parent := f.root.find(strings.TrimSuffix(dn, "/"+rn))
+	if dn == rn {
+		parent = f.root
+	}
 	switch {
 	case !strings.HasPrefix(dn, url):
 		return badRequest("400", "DN %s is not below the URL's", dn)

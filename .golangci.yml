@@ -24,6 +24,7 @@ linters:
     - errname
     - errorlint
     - fatcontext
+    - forbidigo
     - gocheckcompilerdirectives
     - gocritic
     - intrange
@@ -45,9 +46,13 @@ linters:
     generated: strict
     presets: [std-error-handling]
     rules:
+      - {path-except: ^internal/daemon/drift/, linters: [forbidigo]}
       - {path: ^bench/, linters: [unparam], text: is always nil} # net/rpc asks for the error
 
   settings:
+    forbidigo:
+      forbid:
+        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$|^timestamppb\.Now$', msg: the tracker is given the time}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -105,6 +110,17 @@ linters:
             - {pkg: net, desc: compare does no I/O}
             - {pkg: os, desc: compare does no I/O}
             - {pkg: time, desc: compare has no clock}
+        tracker-is-pure:
+          list-mode: lax
+          files: ["${base-path}/internal/daemon/drift/**", "!$test"]
+          deny:
+            - {pkg: context, desc: the tracker waits for nothing}
+            - {pkg: io, desc: the tracker does no I/O}
+            - {pkg: log, desc: the tracker does no I/O}
+            - {pkg: net, desc: the tracker does no I/O}
+            - {pkg: os, desc: the tracker does no I/O}
+            - {pkg: sync, desc: one goroutine owns the tracker}
+            - {pkg: github.com/netdrift/netdrift/internal/config, desc: the tracker is given its policy}
         collector:
           list-mode: lax
           files: ["${base-path}/collector/**", "!$test"]
@@ -118,7 +134,7 @@ linters:
           files: ["${base-path}/alerts/**", "!$test"]
           deny: *ours
           allow:
-            - github.com/netdrift/netdrift/alerts/internal
+            - github.com/netdrift/netdrift/alerts
             - github.com/netdrift/netdrift/internal/text/selector
             - github.com/netdrift/netdrift/proto
         platforms:

@@ -33,6 +33,7 @@ type world struct {
 	revision   uint64
 	stream     []*pb.Event
 	brokerDown bool
+	maxPayload int
 	flaky      *rand.Rand
 }
 
@@ -83,6 +84,9 @@ func (w *world) Publish(_ context.Context, message *nats.Msg) error {
 	defer w.mu.Unlock()
 	if w.brokerDown || w.fault() != nil {
 		return errFault
+	}
+	if w.maxPayload > 0 && len(message.Data) > w.maxPayload {
+		return alerts.ErrTooLarge
 	}
 	event := &pb.Event{}
 	if err := protojson.Unmarshal(message.Data, event); err != nil {
@@ -153,30 +157,32 @@ func (w *world) story() (lines []string) {
 
 func newWorld() *world { return &world{values: map[string][]byte{}, revisions: map[string]uint64{}} }
 
-// instance starts a Book that holds r1.
-func (w *world) instance(t *testing.T, policy alerts.Policy) (*alerts.Book, *alerts.Ledger) {
+// instance starts a Manager that holds r1.
+func (w *world) instance(t *testing.T, policy alerts.Policy) (*alerts.Manager, *alerts.Record) {
 	t.Helper()
-	book := alerts.NewBook(w, w, slog.New(slog.DiscardHandler))
-	book.SetPolicy(policy)
-	ledger, err := book.Open(t.Context(), alerts.TargetKey("r1.lab"))
-	if err != nil || book.Load(t.Context()) != nil {
+	manager := alerts.NewManager(w, w, slog.New(slog.DiscardHandler))
+	manager.SetPolicy(policy)
+	record, err := manager.Open(t.Context(), alerts.TargetKey("r1.lab"))
+	if err != nil || manager.Silences().Load(t.Context()) != nil {
 		t.Fatal(err)
 	}
-	ledger.Edit(func(p *alerts.Page) {
-		p.SetStatus(&pb.Target{Name: "r1.lab", Platform: "iosxe", State: pb.StateInSync, Labels: map[string]string{"site": "lab"}})
+	record.Update(time.Now(), func(tx *alerts.Tx) {
+		tx.SetStatus(&pb.Target{Name: "r1.lab", Platform: "iosxe", State: pb.StateInSync, Labels: map[string]string{"site": "lab"}})
 	})
-	go book.Run(t.Context())
-	t.Cleanup(func() { ledger.Close(t.Context()) })
-	return book, ledger
+	go manager.Run(t.Context())
+	t.Cleanup(func() { record.Close(t.Context()) })
+	return manager, record
 }
 
-func raise(ledger *alerts.Ledger, id, actual string) {
-	ledger.Edit(func(p *alerts.Page) {
-		p.Raise(&pb.Finding{Id: id, Target: "r1.lab", Kind: "changed", Cause: pb.CauseDevice, Path: "/" + id, Actual: actual}, "/"+id)
+func raise(record *alerts.Record, id, actual string) {
+	record.Update(time.Now(), func(tx *alerts.Tx) {
+		tx.Upsert(&pb.Finding{Id: id, Target: "r1.lab", Kind: "changed", Cause: pb.CauseDevice, Path: "/" + id, Actual: actual}, "/"+id)
 	})
 }
 
-func fix(ledger *alerts.Ledger, id string) { ledger.Edit(func(p *alerts.Page) { p.Fix(id) }) }
+func fix(record *alerts.Record, id string) {
+	record.Update(time.Now(), func(tx *alerts.Tx) { tx.Clear(id) })
+}
 
 func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
@@ -190,28 +196,28 @@ func TestNoEventIsLostOrRepeatedThroughFaultsAndCrashes(t *testing.T) {
 		testenv.Bubble(t, func(t *testing.T) {
 			w, r, device := newWorld(), rand.New(rand.NewPCG(seed, 1)), map[string]string{}
 			w.flaky = rand.New(rand.NewPCG(seed, 2))
-			_, ledger := w.instance(t, alerts.Policy{})
+			_, record := w.instance(t, alerts.Policy{})
 			for range 300 {
 				id := fmt.Sprint("f", r.IntN(8))
 				switch r.IntN(12) {
 				case 0:
 					crashed, crash := context.WithCancel(t.Context())
 					crash()
-					ledger.Close(crashed)
-					_, ledger = w.instance(t, alerts.Policy{})
+					record.Close(crashed)
+					_, record = w.instance(t, alerts.Policy{})
 					for i := range 8 {
 						if id := fmt.Sprint("f", i); device[id] == "" {
-							fix(ledger, id)
+							fix(record, id)
 						} else {
-							raise(ledger, id, device[id])
+							raise(record, id, device[id])
 						}
 					}
 				case 1, 2, 3, 4:
 					delete(device, id)
-					fix(ledger, id)
+					fix(record, id)
 				default:
 					device[id] = fmt.Sprint(r.IntN(3))
-					raise(ledger, id, device[id])
+					raise(record, id, device[id])
 				}
 				time.Sleep(time.Duration(r.IntN(400)) * time.Millisecond)
 			}
@@ -224,22 +230,22 @@ func TestNoEventIsLostOrRepeatedThroughFaultsAndCrashes(t *testing.T) {
 func TestUnsentEventsAreBounded(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w, device := newWorld(), map[string]string{}
-		book, ledger := w.instance(t, alerts.Policy{})
-		raise(ledger, "old", "1")
-		raise(ledger, "back", "1")
+		manager, record := w.instance(t, alerts.Policy{})
+		raise(record, "old", "1")
+		raise(record, "back", "1")
 		synctest.Wait()
 		w.change(func() { w.brokerDown = true })
 		for i := range 6000 {
-			if raise(ledger, fmt.Sprint(i), "x"); i > 0 {
-				fix(ledger, fmt.Sprint(i-1))
+			if raise(record, fmt.Sprint(i), "x"); i > 0 {
+				fix(record, fmt.Sprint(i-1))
 			}
 			if i%200 == 0 {
 				time.Sleep(time.Second)
 			}
 			if i == 300 {
-				fix(ledger, "old")
-				fix(ledger, "back")
-				raise(ledger, "back", "2")
+				fix(record, "old")
+				fix(record, "back")
+				raise(record, "back", "2")
 			}
 		}
 		device["5999"], device["back"] = "x", "2"
@@ -252,7 +258,7 @@ func TestUnsentEventsAreBounded(t *testing.T) {
 		if len(w.stream) > 2000 {
 			t.Errorf("%d events waited", len(w.stream))
 		}
-		equal(t, len(book.Findings()), 2)
+		equal(t, len(manager.Findings()), 2)
 	})
 }
 
@@ -302,16 +308,16 @@ func TestAnOldWriteIsNoLicenceToPublish(t *testing.T) {
 func TestARecordThatWentBackIsAnnouncedAnew(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w := newWorld()
-		_, ledger := w.instance(t, alerts.Policy{})
-		raise(ledger, "kept", "1")
+		_, record := w.instance(t, alerts.Policy{})
+		raise(record, "kept", "1")
 		synctest.Wait()
 		backup := maps.Clone(w.values)
-		raise(ledger, "forgotten", "1")
-		ledger.Close(t.Context())
+		raise(record, "forgotten", "1")
+		record.Close(t.Context())
 
 		w.change(func() { w.values, w.brokerDown = backup, true })
-		_, ledger = w.instance(t, alerts.Policy{})
-		raise(ledger, "new", "1")
+		_, record = w.instance(t, alerts.Policy{})
+		raise(record, "new", "1")
 		time.Sleep(time.Second)
 		w.change(func() { w.brokerDown = false })
 		time.Sleep(time.Second)
@@ -322,11 +328,11 @@ func TestARecordThatWentBackIsAnnouncedAnew(t *testing.T) {
 func TestAFlappingFindingIsDamped(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w := newWorld()
-		_, ledger := w.instance(t, alerts.Policy{FlapChanges: 4, FlapWindow: 10 * time.Minute, FlapHold: 2 * time.Minute})
+		_, record := w.instance(t, alerts.Policy{FlapChanges: 4, FlapWindow: 10 * time.Minute, FlapHold: 2 * time.Minute})
 		for range 50 {
-			raise(ledger, "a", "1")
+			raise(record, "a", "1")
 			time.Sleep(30 * time.Second)
-			fix(ledger, "a")
+			fix(record, "a")
 			time.Sleep(30 * time.Second)
 		}
 		damped := []string{"opened open flapping=false", "resolved open flapping=false", "opened open flapping=false", "updated open flapping=true"}
@@ -339,9 +345,9 @@ func TestAFlappingFindingIsDamped(t *testing.T) {
 func TestASilenceStartsAndEndsOnTime(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w := newWorld()
-		book, ledger := w.instance(t, alerts.Policy{})
-		raise(ledger, "a", "1")
-		_, err := book.AddSilence(t.Context(), &pb.Silence{
+		manager, record := w.instance(t, alerts.Policy{})
+		raise(record, "a", "1")
+		_, err := manager.Silences().Add(t.Context(), &pb.Silence{
 			Selector: &pb.Selector{Target: "r1.*"},
 			StartsAt: timestamppb.New(time.Now().Add(time.Minute)), EndsAt: timestamppb.New(time.Now().Add(3 * time.Minute)),
 		})
@@ -351,36 +357,36 @@ func TestASilenceStartsAndEndsOnTime(t *testing.T) {
 			equal(t, w.story(), want[:i+1])
 			time.Sleep(2 * time.Minute)
 		}
-		equal(t, len(book.Silences()), 0)
+		equal(t, len(manager.Silences().List()), 0)
 	})
 }
 
 func TestSettleTellsAnApplyFromARefresh(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
-		book, ledger := newWorld().instance(t, alerts.Policy{Settle: 10 * time.Minute})
-		raise(ledger, "early", "1")
+		manager, record := newWorld().instance(t, alerts.Policy{Settle: 10 * time.Minute})
+		raise(record, "early", "1")
 		time.Sleep(2 * time.Minute)
-		raise(ledger, "late", "1")
+		raise(record, "late", "1")
 		time.Sleep(9 * time.Minute)
-		ledger.Edit(func(p *alerts.Page) { p.Outgrow("early", ""); p.Outgrow("late", "") })
+		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Absorb("early", ""); tx.Absorb("late", "") })
 		want := `
 # HELP netdrift_findings Differences between a target and its intent.
 # TYPE netdrift_findings gauge
-netdrift_findings{cause="device",kind="changed",platform="iosxe",status="absorbed",target="r1.lab"} 1
-netdrift_findings{cause="device",kind="changed",platform="iosxe",status="open",target="r1.lab"} 0
+netdrift_findings{cause="device",kind="changed",platform="iosxe",severity="warning",status="absorbed",target="r1.lab"} 1
+netdrift_findings{cause="device",kind="changed",platform="iosxe",severity="warning",status="open",target="r1.lab"} 0
 # HELP netdrift_target_info The target's platform and labels, for routing.
 # TYPE netdrift_target_info gauge
 netdrift_target_info{platform="iosxe",site="lab",target="r1.lab"} 1
 `
-		equal(t, testutil.CollectAndCompare(book, strings.NewReader(want), "netdrift_findings", "netdrift_target_info"), nil)
-		equal(t, book.Findings()[0].Id, "early")
+		equal(t, testutil.CollectAndCompare(manager, strings.NewReader(want), "netdrift_findings", "netdrift_target_info"), nil)
+		equal(t, manager.Findings()[0].Id, "early")
 	})
 }
 
 func TestARecordOfANewerReleaseIsLeftAlone(t *testing.T) {
 	w := newWorld()
 	w.values["target.r1"], w.revisions["target.r1"] = []byte{0x08, 2}, 1 // version: 2
-	_, err := alerts.NewBook(w, w, slog.New(slog.DiscardHandler)).Open(t.Context(), alerts.TargetKey("r1"))
+	_, err := alerts.NewManager(w, w, slog.New(slog.DiscardHandler)).Open(t.Context(), alerts.TargetKey("r1"))
 	if err == nil || !strings.Contains(err.Error(), "newer release") {
 		t.Errorf("got %v", err)
 	}
@@ -406,10 +412,33 @@ func TestAKeyThatIsNotUTF8IsStored(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		const node = "/route-map[name=K\xf6ln]"
 		w := newWorld()
-		_, ledger := w.instance(t, alerts.Policy{})
-		ledger.Edit(func(p *alerts.Page) { p.Raise(&pb.Finding{Id: "f"}, node) })
+		_, record := w.instance(t, alerts.Policy{})
+		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Upsert(&pb.Finding{Id: "f"}, node) })
 		equal(t, w.story(), []string{"opened open flapping=false"})
 		_, next := w.instance(t, alerts.Policy{})
-		next.Edit(func(p *alerts.Page) { equal(t, p.Entries()[0].Node, node) })
+		next.Update(time.Now(), func(tx *alerts.Tx) { equal(t, tx.Entries()[0].Node, node) })
+	})
+}
+
+func TestAnEventThatIsTooLargeBlocksNothing(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		w := newWorld()
+		w.maxPayload = 600
+		manager, record := w.instance(t, alerts.Policy{})
+		long := strings.Repeat("x", w.maxPayload)
+		record.Update(time.Now(), func(tx *alerts.Tx) {
+			tx.Upsert(&pb.Finding{Id: "long fix", Actual: "1", Fix: &pb.Fix{Refusal: long}}, "/a")
+			tx.Upsert(&pb.Finding{Id: "long value", Actual: long}, "/b")
+			tx.Upsert(&pb.Finding{Id: long}, "/c")
+			tx.Upsert(&pb.Finding{Id: "short", Actual: "2"}, "/d")
+		})
+		synctest.Wait()
+		equal(t, w.fold(t), map[string]string{"long fix": "1", "long value": "", "short": "2"})
+		want := `
+# HELP netdrift_events_shortened_total Events that the broker refused for their size, and took in a shorter form.
+# TYPE netdrift_events_shortened_total counter
+netdrift_events_shortened_total 2
+`
+		equal(t, testutil.CollectAndCompare(manager, strings.NewReader(want), "netdrift_events_shortened_total"), nil)
 	})
 }

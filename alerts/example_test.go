@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/netdrift/netdrift/alerts"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -15,20 +16,20 @@ func Example() {
 	finding := &pb.Finding{Id: "1", Target: "r1", Kind: "changed", Path: "/hostname", Expected: "r1", Actual: "r2"}
 
 	for _, stillThere := range []bool{true, true, false} {
-		book := alerts.NewBook(nats, nats, slog.New(slog.DiscardHandler))
-		ledger, err := book.Open(ctx, alerts.TargetKey("r1"))
+		manager := alerts.NewManager(nats, nats, slog.New(slog.DiscardHandler))
+		record, err := manager.Open(ctx, alerts.TargetKey("r1"))
 		if err != nil {
 			panic(err)
 		}
-		ledger.Edit(func(page *alerts.Page) {
-			page.SetStatus(&pb.Target{Name: "r1", Platform: "iosxe", State: pb.StateInSync})
+		record.Update(time.Now(), func(tx *alerts.Tx) {
+			tx.SetStatus(&pb.Target{Name: "r1", Platform: "iosxe", State: pb.StateInSync})
 			if stillThere {
-				page.Raise(finding, finding.Path)
+				tx.Upsert(finding, finding.Path)
 			} else {
-				page.Fix(finding.Id)
+				tx.Clear(finding.Id)
 			}
 		})
-		ledger.Close(ctx)
+		record.Close(ctx)
 	}
 	for _, event := range nats.stream {
 		fmt.Println(event.Seq, event.Subject())

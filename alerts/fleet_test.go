@@ -55,20 +55,20 @@ func TestAFleetTakesTurnsAndAHangingBrokerStopsNoStoring(t *testing.T) {
 		const targets = 500
 		w := &slowWorld{world: newWorld()}
 		w.brokerDown = true
-		book := alerts.NewBook(w, w, slog.New(slog.DiscardHandler))
-		var ledgers []*alerts.Ledger
+		manager := alerts.NewManager(w, w, slog.New(slog.DiscardHandler))
+		var records []*alerts.Record
 		for i := range targets {
-			ledger, err := book.Open(t.Context(), alerts.TargetKey(fmt.Sprint("r", i)))
+			record, err := manager.Open(t.Context(), alerts.TargetKey(fmt.Sprint("r", i)))
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Cleanup(func() { ledger.Close(t.Context()) })
-			ledger.Edit(func(p *alerts.Page) { p.SetStatus(&pb.Target{Name: fmt.Sprint("r", i), Platform: "iosxe"}) })
-			ledgers = append(ledgers, ledger)
+			t.Cleanup(func() { record.Close(t.Context()) })
+			record.Update(time.Now(), func(tx *alerts.Tx) { tx.SetStatus(&pb.Target{Name: fmt.Sprint("r", i), Platform: "iosxe"}) })
+			records = append(records, record)
 		}
 		time.Sleep(time.Second)
-		for _, ledger := range ledgers {
-			raise(ledger, "a", "1")
+		for _, record := range records {
+			raise(record, "a", "1")
 		}
 		time.Sleep(4 * time.Second)
 		w.change(func() {

@@ -1,6 +1,7 @@
 package alerts
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,8 +15,10 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	findingsDesc   = describe("findings", "Differences between a target and its intent.", "target", "platform", "kind", "cause", "status")
-	upDesc         = describe("target_up", "Whether the target's configuration is known.", "target")
+	findingsDesc   = describe("findings", "Differences between a target and its intent.", "target", "platform", "kind", "cause", "status", "severity")
+	upDesc         = describe("target_up", "Whether the target's state is known.", "target")
+	readableDesc   = describe("target_readable", "Whether the latest read of the target gave its whole configuration.", "target")
+	comparedDesc   = describe("target_compared", "0 for a target that was read, and of which nothing is compared.", "target")
 	lastReadDesc   = describe("target_last_read_timestamp_seconds", "When the latest whole read of the target began.", "target")
 	cappedDesc     = describe("findings_capped", "Findings past max_findings, which are only counted.", "target")
 	resourcesDesc  = describe("resources", "Resources and rules of the target, by whether they are compared.", "target", "coverage")
@@ -23,24 +26,26 @@ var (
 	conflictsDesc  = describe("conflicts", "Nodes on which two resources or rules disagree.", "target")
 	pendingDesc    = describe("events_pending", "Events that wait to be published.")
 	publishedDesc  = describe("events_published_total", "Events that the stream has taken.")
-	droppedDesc    = describe("events_dropped_total", "Events that were merged into later ones while they could not be published.")
+	droppedDesc    = describe("events_dropped_total", "Events that were merged into later ones during an outage, or that the broker can never take.")
+	shortenedDesc  = describe("events_shortened_total", "Events that the broker refused for their size, and took in a shorter form.")
 	silencesDesc   = describe("silences", "Silences in force.")
 )
 
 // Describe describes nothing, since the labels of netdrift_target_info come from the config.
-func (b *Book) Describe(chan<- *prometheus.Desc) {}
+func (m *Manager) Describe(chan<- *prometheus.Desc) {}
 
 // Collect builds the series of this instance's targets from their present state, so none outlives its subject.
-func (b *Book) Collect(out chan<- prometheus.Metric) {
+func (m *Manager) Collect(out chan<- prometheus.Metric) {
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
 	}
 	var targets []*pb.Target
 	labelNames := map[string]bool{}
 	pending := 0
-	for _, ledger := range b.ledgers(false) {
-		t, counts, unsent := ledger.tally()
-		if pending += unsent; t == nil {
+	for _, record := range m.records(false) {
+		t, counts, unsent := record.tally()
+		pending += unsent
+		if t == nil {
 			continue
 		}
 		targets = append(targets, t)
@@ -48,13 +53,11 @@ func (b *Book) Collect(out chan<- prometheus.Metric) {
 			labelNames[name] = true
 		}
 		for class, count := range counts {
-			gauge(findingsDesc, float64(count), t.Name, t.Platform, class.kind, class.cause, class.status)
+			gauge(findingsDesc, float64(count), t.Name, t.Platform, class.kind, class.cause, class.status, class.severity)
 		}
-		up := 1.0
-		if t.State == pb.StateUnknown {
-			up = 0
-		}
-		gauge(upDesc, up, t.Name)
+		gauge(upDesc, zeroOrOne(t.State != pb.StateUnknown), t.Name)
+		gauge(readableDesc, zeroOrOne(t.WasRead()), t.Name)
+		gauge(comparedDesc, zeroOrOne(t.Reason != pb.ReasonNothingCompared), t.Name)
 		if t.LastRead != nil {
 			gauge(lastReadDesc, float64(t.LastRead.AsTime().UnixMilli())/1000, t.Name)
 		}
@@ -76,25 +79,38 @@ func (b *Book) Collect(out chan<- prometheus.Metric) {
 		gauge(info, 1, values...)
 	}
 	gauge(pendingDesc, float64(pending))
-	gauge(silencesDesc, float64(len(*b.active.Load())))
-	out <- prometheus.MustNewConstMetric(publishedDesc, prometheus.CounterValue, float64(b.published.Load()))
-	out <- prometheus.MustNewConstMetric(droppedDesc, prometheus.CounterValue, float64(b.merged.Load()))
+	gauge(silencesDesc, float64(m.silences.Active()))
+	out <- prometheus.MustNewConstMetric(publishedDesc, prometheus.CounterValue, float64(m.published.Load()))
+	out <- prometheus.MustNewConstMetric(shortenedDesc, prometheus.CounterValue, float64(m.shortened.Load()))
+	out <- prometheus.MustNewConstMetric(droppedDesc, prometheus.CounterValue, float64(m.dropped.Load()))
 }
 
-type findingClass struct{ kind, cause, status string }
+func zeroOrOne(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// findingClass holds the labels by which findings are counted.
+type findingClass struct{ kind, cause, status, severity string }
+
+func classOf(f *pb.Finding) findingClass {
+	return findingClass{f.Kind, f.Cause, f.Status, cmp.Or(f.Severity, pb.SeverityWarning)}
+}
 
 // tally counts findings by class. A class that has had any stays at 0, so that a fix is not a series that vanished.
-func (l *Ledger) tally() (status *pb.Target, counts map[findingClass]int, unsent int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	counts = make(map[findingClass]int, len(l.classes))
-	for class := range l.classes {
+func (r *Record) tally() (status *pb.Target, counts map[findingClass]int, unsent int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	counts = make(map[findingClass]int, len(r.classes))
+	for class := range r.classes {
 		counts[class] = 0
 	}
-	for _, entry := range l.entries {
+	for _, entry := range r.entries {
 		if f := entry.Finding; isShown(entry) {
-			counts[findingClass{f.Kind, f.Cause, f.Status}]++
+			counts[classOf(f)]++
 		}
 	}
-	return l.record.Target, counts, len(l.record.Unsent)
+	return r.stored.Target, counts, len(r.stored.Outbox)
 }

@@ -9,7 +9,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/netdrift/netdrift/alerts/internal/record"
+	recordpb "github.com/netdrift/netdrift/alerts/internal/record"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -20,7 +20,7 @@ const (
 	// fenceLife is how long after a write its events may still be published. It is far less than the time for which the stream
 	// drops repeats, so an instance that wakes from any pause can send only what its successor sends too.
 	fenceLife = time.Minute
-	// maxInFlight bounds the ledgers that store at one time, and those that publish.
+	// maxInFlight bounds the records that store at one time, and those that publish.
 	maxInFlight = 64
 	// Waiting events are merged once there are this many more than findings.
 	spareEvents = 1000
@@ -28,151 +28,172 @@ const (
 	maxHealthEvents = 200
 )
 
-func (l *Ledger) startFlush() {
-	if l.flushing || !l.dirty && len(l.record.Unsent) == 0 || l.ctx.Err() != nil {
+func (r *Record) startFlush() {
+	if r.flushing || !r.dirty && len(r.stored.Outbox) == 0 || r.ctx.Err() != nil {
 		return
 	}
-	l.flushing, l.idle = true, make(chan struct{})
-	l.writers.Go(func() {
-		for l.flushOnce() {
+	r.flushing, r.idle = true, make(chan struct{})
+	r.writers.Go(func() {
+		for r.flushOnce() {
 		}
 	})
 }
 
 // flushOnce stores what has changed and publishes what is stored. It reports whether to go on.
-func (l *Ledger) flushOnce() bool {
-	batch, more, err := l.store()
+func (r *Record) flushOnce() bool {
+	batch, more, err := r.store()
 	if !more {
 		return false
 	}
 	if err != nil {
-		l.mu.Lock()
-		l.dirty = true
-		l.mu.Unlock()
-		l.retry(err)
+		r.mu.Lock()
+		r.dirty = true
+		r.mu.Unlock()
+		r.retry(err)
 		return true
 	}
-	if l.openedAt > 0 && l.ctx.Err() == nil {
-		if err := l.checkAgainstStream(); err != nil {
-			l.retry(err)
+	if r.openedAt > 0 && r.ctx.Err() == nil {
+		if err := r.checkAgainstStream(); err != nil {
+			r.retry(err)
 		}
 		return true
 	}
-	sent, err := l.publish(batch)
+	sent, err := r.publish(batch)
 	if sent > 0 {
-		l.mu.Lock()
-		l.record.Unsent, l.dirty = slices.Delete(l.record.Unsent, 0, sent), true
-		l.mu.Unlock()
+		r.mu.Lock()
+		r.stored.Outbox, r.dirty = slices.Delete(r.stored.Outbox, 0, sent), true
+		r.mu.Unlock()
 	}
 	if err != nil {
-		l.retry(err)
+		r.retry(err)
 	}
 	return true
 }
 
 // store waits for its turn, writes the record as it then is, and returns the events that may go out.
-func (l *Ledger) store() (batch []*pb.Event, more bool, err error) {
+func (r *Record) store() (batch []*pb.Event, more bool, err error) {
 	select {
-	case l.book.storing <- struct{}{}:
-		defer func() { <-l.book.storing }()
-	case <-l.ctx.Done(): // there is then no work to take
+	case r.manager.storing <- struct{}{}:
+		defer func() { <-r.manager.storing }()
+	case <-r.ctx.Done(): // there is then no work to take
 	}
-	value, batch, more := l.takeWork()
+	value, batch, more := r.takeWork()
 	if value != nil {
-		err = l.save(value)
+		err = r.save(value)
 	}
 	return batch, more, err
 }
 
-func (l *Ledger) takeWork() (value []byte, batch []*pb.Event, more bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	r := l.record
-	if l.ctx.Err() != nil || !l.dirty && len(r.Unsent) == 0 && l.openedAt == 0 {
-		l.flushing, r.Unsent = false, slices.Clone(r.Unsent)
-		close(l.idle)
+func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	stored := r.stored
+	if r.ctx.Err() != nil || !r.dirty && len(stored.Outbox) == 0 && r.openedAt == 0 {
+		r.flushing, stored.Outbox = false, slices.Clone(stored.Outbox)
+		close(r.idle)
 		return nil, nil, false
 	}
-	offered := slices.IndexFunc(r.Unsent, func(e *pb.Event) bool { return e.Seq > r.Offered })
+	offered := slices.IndexFunc(stored.Outbox, func(e *pb.Event) bool { return e.Seq > stored.Offered })
 	if offered < 0 {
-		offered = len(r.Unsent)
+		offered = len(stored.Outbox)
 	}
-	if waiting := r.Unsent[offered:]; len(waiting) > spareEvents+2*max(l.shown, l.book.policy.Load().MaxFindings) {
+	if waiting := stored.Outbox[offered:]; len(waiting) > spareEvents+2*max(r.shown, r.manager.policy.Load().MaxFindings) {
 		kept := merge(waiting)
-		l.book.merged.Add(uint64(len(waiting) - len(kept))) // merging only shortens
-		r.Unsent, l.dirty = append(r.Unsent[:offered:offered], kept...), true
+		r.manager.dropped.Add(uint64(len(waiting) - len(kept))) // merging only shortens
+		stored.Outbox, r.dirty = append(stored.Outbox[:offered:offered], kept...), true
 	}
-	if offered == 0 && len(r.Unsent) > 0 {
-		offered, r.Offered, l.dirty = len(r.Unsent), r.Seq, true
+	if offered == 0 && len(stored.Outbox) > 0 {
+		offered, stored.Offered, r.dirty = len(stored.Outbox), stored.Seq, true
 	}
-	if l.dirty || len(r.Unsent) > 0 && time.Since(l.savedAt) > fenceLife {
-		r.Entries = slices.Collect(maps.Values(l.entries))
+	if r.dirty || len(stored.Outbox) > 0 && time.Since(r.savedAt) > fenceLife {
+		stored.Entries = slices.Collect(maps.Values(r.entries))
 		var err error
-		if value, err = proto.Marshal(r); err != nil {
-			l.cancel(err) // whoever opens the ledger again starts from what is stored
+		value, err = proto.Marshal(stored)
+		if err != nil {
+			r.cancel(err) // whoever opens the record again starts from what is stored
 		}
-		r.Entries, l.dirty = nil, false
+		stored.Entries, r.dirty = nil, false
 	}
-	if l.ctx.Err() != nil {
+	if r.ctx.Err() != nil {
 		return nil, nil, true
 	}
-	return value, slices.Clone(r.Unsent[:offered]), true
+	return value, slices.Clone(stored.Outbox[:offered]), true
 }
 
 // save writes the record unless another instance has taken it over.
-func (l *Ledger) save(value []byte) error {
+func (r *Record) save(value []byte) error {
 	started := time.Now()
-	revision, err := l.book.store.Put(l.ctx, string(l.key), value, l.revision.Load())
+	revision, err := r.manager.store.Put(r.ctx, string(r.key), value, r.revision.Load())
 	if err == nil {
-		l.revision.Store(revision)
-		l.savedAt = started
+		r.revision.Store(revision)
+		r.savedAt = started
 		return nil
 	}
 	// The write may have arrived after all, or the store may have lost earlier ones.
-	current, revision, getErr := l.book.store.Get(l.ctx, string(l.key))
-	if getErr != nil || revision == l.revision.Load() {
+	current, revision, getErr := r.manager.store.Get(r.ctx, string(r.key))
+	if getErr != nil || revision == r.revision.Load() {
 		return err
 	}
-	var stored record.Record
+	var stored recordpb.Record
 	_ = proto.Unmarshal(current, &stored) // a damaged record is nobody's
 	// Before our first write, any other holder's is one that we have not seen.
-	if l.outrankedBy(&stored) || l.savedAt.IsZero() && stored.Holder != l.record.Holder {
-		l.cancel(errLost)
+	if r.outrankedBy(&stored) || r.savedAt.IsZero() && stored.Holder != r.stored.Holder {
+		r.cancel(errLost)
 		return errLost
 	}
-	l.revision.Store(revision)
+	r.revision.Store(revision)
 	return err
 }
 
 // publish sends events one at a time, which keeps their order through every failure.
-func (l *Ledger) publish(batch []*pb.Event) (sent int, err error) {
+func (r *Record) publish(batch []*pb.Event) (sent int, err error) {
 	if len(batch) == 0 {
 		return 0, nil
 	}
 	select {
-	case l.book.publishing <- struct{}{}:
-		defer func() { <-l.book.publishing }()
+	case r.manager.publishing <- struct{}{}:
+		defer func() { <-r.manager.publishing }()
 	case <-time.After(publishFor):
 		return 0, nil
-	case <-l.ctx.Done():
+	case <-r.ctx.Done():
 		return 0, nil
 	}
-	for started := time.Now(); sent < len(batch) && time.Since(started) < publishFor && time.Since(l.savedAt) <= fenceLife; sent++ {
-		ctx, cancel := context.WithTimeout(l.ctx, 2*publishFor)
-		err := l.book.publisher.Publish(ctx, Message(batch[sent]))
-		cancel()
-		if err != nil {
+	for started := time.Now(); sent < len(batch) && time.Since(started) < publishFor && time.Since(r.savedAt) <= fenceLife; sent++ {
+		if err := r.manager.publish(r.ctx, batch[sent]); err != nil {
 			return sent, err
 		}
-		l.book.published.Add(1)
 	}
 	return sent, nil
 }
 
-func (l *Ledger) retry(err error) {
+// publish sends one event, shortened if need be. It gives up on an event that can never fit, which would block all later ones.
+func (m *Manager) publish(ctx context.Context, event *pb.Event) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*publishFor)
+	defer cancel()
+	refusal := m.publisher.Publish(ctx, Message(event))
+	err := refusal
+	for i := 0; i < len(shorterForms) && errors.Is(err, ErrTooLarge); i++ {
+		err = m.publisher.Publish(ctx, Message(shorterForms[i](event)))
+	}
+	switch {
+	case errors.Is(err, ErrTooLarge):
+		m.dropped.Add(1)
+		m.log.Error("an event was dropped, because the broker refuses even its shortest form", "subject", event.Subject(), "id", event.Id, "err", err)
+		return nil
+	case err != nil:
+		return err
+	case refusal != nil:
+		m.shortened.Add(1)
+		m.log.Error("an event was shortened, because the broker refuses it whole", "subject", event.Subject(), "id", event.Id, "err", refusal)
+	}
+	m.published.Add(1)
+	return nil
+}
+
+func (r *Record) retry(err error) {
 	if !errors.Is(err, errLost) {
-		l.book.log.Debug("storing or publishing failed, and is tried again", "key", l.key, "err", err)
-		pause(l.ctx, retryEvery)
+		r.manager.log.Debug("storing or publishing failed, and is tried again", "key", r.key, "err", err)
+		pause(r.ctx, retryEvery)
 	}
 }
 
@@ -185,14 +206,16 @@ func merge(events []*pb.Event) []*pb.Event {
 			health++
 			continue
 		}
-		if last[event.Finding.Id] = event; first[event.Finding.Id] == nil {
+		last[event.Finding.Id] = event
+		if first[event.Finding.Id] == nil {
 			first[event.Finding.Id] = event
 		}
 	}
 	var kept []*pb.Event
 	for _, event := range events {
 		if event.Finding == nil {
-			if health--; health < maxHealthEvents || event.Type == pb.TypeTargetAdded {
+			health--
+			if health < maxHealthEvents || event.Type == pb.TypeTargetAdded {
 				kept = append(kept, event)
 			}
 			continue

@@ -35,6 +35,7 @@ func (r *reader) planned(address string) *Planned {
 
 // objectOrNil returns a compact form of an object, and nil for anything else.
 func objectOrNil(value jsontext.Value) jsontext.Value {
+	value = value.Clone() // Compact works in place, and the caller uses its own again.
 	if value.Kind() != '{' || value.Compact() != nil {
 		return nil
 	}

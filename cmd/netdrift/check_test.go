@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -140,7 +141,7 @@ func TestSnapshotMasksSecrets(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer dir.Close()
-	if _, err := dir.MaskKey(); err != nil {
+	if _, err := dir.MaskKey(slog.New(slog.DiscardHandler)); err != nil {
 		t.Fatal(err)
 	}
 	if !repeats() {

@@ -1,4 +1,4 @@
-// Package daemon follows the intents, watches each target, and serves what it finds.
+// Package daemon wires the parts of a running netdrift together, reloads its config, and serves what it finds.
 package daemon
 
 import (
@@ -16,6 +16,8 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/cluster"
+	"github.com/netdrift/netdrift/internal/daemon/scrape"
+	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/internal/store"
 	"github.com/netdrift/netdrift/internal/web"
@@ -31,23 +33,25 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// Daemon is a running netdrift.
+// Daemon is a running netdrift. It owns the config in force and the platforms, under the reload lock.
 type Daemon struct {
 	options Options
 	log     *slog.Logger
-	first   *config.Config // the settings that only a restart changes
+	first   *config.Config // It holds the settings that only a restart changes.
 
 	dir      *store.Dir
 	bucket   *store.Bucket
 	broker   *store.Broker
-	book     *alerts.Book
-	library  *library
-	fleet    *fleet
+	alerts   *alerts.Manager
+	scrape   *scrape.Manager
+	member   *cluster.Member // It is nil when the daemon runs alone.
 	listener net.Listener
 	failed   chan error
 	cleanups []func()
 
-	reloading    sync.Mutex // also guards fleet.platforms
+	reloading    sync.Mutex
+	config       atomic.Pointer[config.Config]
+	platforms    *registry.Platforms // It is nil until the key for masks is known.
 	seenFiles    string
 	reloadFailed atomic.Bool
 	reloadedAt   atomic.Int64
@@ -61,11 +65,12 @@ func Start(options Options) (_ *Daemon, err error) {
 			d.Close()
 		}
 	}()
-	if d.first, err = d.loadConfig(); err != nil {
+	d.first, err = d.loadConfig()
+	if err != nil {
 		return nil, err
 	}
-	d.fleet = newFleet(d.first, options.Version, d.log)
-	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitLedgers, d.serve} {
+	d.config.Store(d.first)
+	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitRecords, d.serve} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -105,23 +110,26 @@ func (d *Daemon) fail(err error) {
 }
 
 func (d *Daemon) listen() (err error) {
-	if d.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", d.first.Listen); err != nil {
+	d.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", d.first.Listen)
+	if err != nil {
 		return fmt.Errorf("listen: %w", err)
 	}
-	d.cleanups = append(d.cleanups, func() { _ = d.listener.Close() }) // serving closes it too
+	d.cleanups = append(d.cleanups, func() { _ = d.listener.Close() }) // Serving closes it too.
 	return nil
 }
 
 func (d *Daemon) openStores() (err error) {
 	c := d.first
-	if d.dir, err = store.OpenDir(string(c.StateDir)); err != nil {
+	d.dir, err = store.OpenDir(string(c.StateDir))
+	if err != nil {
 		return err
 	}
-	d.cleanups = append(d.cleanups, func() { _ = d.dir.Close() }) // the lock ends with the process anyway
-	if _, err := d.Token(); err != nil {                          // which makes it, the first time
+	d.cleanups = append(d.cleanups, func() { _ = d.dir.Close() }) // The lock ends with the process anyway.
+	if _, err := d.Token(); err != nil {                          // The first call makes the token.
 		return err
 	}
-	if d.broker, err = store.OpenBroker(c.NATS, d.dir, d.Token, d.log); err != nil {
+	d.broker, err = store.OpenBroker(c.NATS, d.dir, d.Token, d.log)
+	if err != nil {
 		return err
 	}
 	d.cleanups = append(d.cleanups, d.broker.Close)
@@ -138,33 +146,28 @@ func (d *Daemon) openStores() (err error) {
 }
 
 func (d *Daemon) startWatching() error {
-	d.book = alerts.NewBook(d.bucket, d.broker, d.log)
-	d.library = newLibrary(d.fleet.wake, d.fleet.knownElsewhere)
-	d.fleet.book, d.fleet.library = d.book, d.library
-	d.fleet.beat.Store(time.Now().Unix())
-	d.cleanups = append(d.cleanups, d.library.close)
-	d.background(d.book.Run)
-
+	d.alerts = alerts.NewManager(d.bucket, d.broker, d.log)
+	d.background(d.alerts.Run)
 	if d.first.Cluster.Name != "" {
 		if err := d.joinCluster(); err != nil {
 			return err
 		}
-	} else if key, err := d.dir.MaskKey(); err != nil {
-		return err
+	}
+	d.scrape = scrape.NewManager(scrape.Options{Alerts: d.alerts, Member: d.member, Release: d.options.Version, Log: d.log})
+	d.cleanups = append(d.cleanups, d.scrape.Intents().Close)
+	if d.member != nil {
+		d.runCluster()
 	} else {
-		d.fleet.platforms = registry.NewPlatforms(key)
+		key, err := d.dir.MaskKey(d.log)
+		if err != nil {
+			return err
+		}
+		d.platforms = registry.NewPlatforms(key)
 	}
 	if err := d.apply(d.first); err != nil {
 		return err
 	}
-	d.background(func(ctx context.Context) {
-		for err := d.recall(ctx); err != nil; err = d.recall(ctx) {
-			if d.fleet.beat.Store(time.Now().Unix()); !sleep(ctx, restartAfter) {
-				return
-			}
-		}
-		d.fleet.run(ctx)
-	})
+	d.background(func(ctx context.Context) { d.scrape.Run(ctx, d.restore) })
 	d.background(d.watchConfig)
 	return nil
 }
@@ -176,34 +179,40 @@ func (d *Daemon) joinCluster() error {
 		return err
 	}
 	d.cleanups = append(d.cleanups, leases.Close)
-	member := cluster.Join(leases, c.Cluster.Name, c.Cluster.Lease, func() { signal(d.fleet.changed) }, d.log)
-	d.fleet.member = member
-	d.background(member.Run)
-	d.background(d.book.Follow)
-	d.background(func(ctx context.Context) {
-		if err := member.Answer(ctx, d.answer); ctx.Err() == nil {
-			d.fail(err)
-		}
-	})
+	d.member = cluster.Join(leases, c.Cluster.Name, c.Cluster.Lease, func() { d.scrape.Reassign() }, d.log)
 	return nil
 }
 
-// recall reads from the store what must be known before any target is judged.
-func (d *Daemon) recall(ctx context.Context) error {
-	if err := d.book.Load(ctx); err != nil || d.fleet.member == nil {
+func (d *Daemon) runCluster() {
+	d.background(d.member.Run)
+	d.background(d.alerts.Follow)
+	d.background(func(ctx context.Context) {
+		err := d.member.Answer(ctx, d.scrape.Answer)
+		if ctx.Err() == nil {
+			d.fail(err)
+		}
+	})
+}
+
+// restore reads from the store what must be known before any target is compared.
+func (d *Daemon) restore(ctx context.Context) error {
+	if err := d.alerts.Silences().Load(ctx); err != nil {
 		return err
+	}
+	if d.member == nil {
+		return nil
 	}
 	key, err := d.sharedMaskKey(ctx)
 	if err != nil {
 		return err
 	}
-	if err := d.dir.SetMaskKey(key); err != nil {
+	if err := d.dir.SetMaskKey(key, d.log); err != nil {
 		d.log.Warn("commands beside this instance will mask secrets with a key of their own", "err", err)
 	}
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
-	d.fleet.platforms = registry.NewPlatforms(key)
-	return d.apply(d.fleet.config.Load())
+	d.platforms = registry.NewPlatforms(key)
+	return d.apply(d.config.Load())
 }
 
 // sharedMaskKey returns the cluster's key, which its first instance supplies.
@@ -216,18 +225,24 @@ func (d *Daemon) sharedMaskKey(ctx context.Context) (model.MaskKey, error) {
 	if len(value) == len(model.MaskKey{}) {
 		return model.MaskKey(value), nil
 	}
-	key, err := d.dir.MaskKey()
-	if err == nil {
-		_, err = d.bucket.Put(ctx, name, key[:], revision)
+	key, err := d.dir.MaskKey(d.log)
+	if err != nil {
+		d.fail(err)
+		return key, err
 	}
+	if revision != 0 {
+		d.log.Warn("the cluster's key for masks is damaged, and is restored from this instance's mask.key")
+	}
+	_, err = d.bucket.Put(ctx, name, key[:], revision)
 	return key, err
 }
 
-// awaitLedgers keeps the first scrape after a restart from showing no findings, which would read as a fix.
-func (d *Daemon) awaitLedgers() error {
+// awaitRecords keeps the first scrape after a restart from showing no findings, which would read as a fix.
+func (d *Daemon) awaitRecords() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	for d.fleet.member == nil && len(d.book.Targets()) < len(d.first.Targets) && sleep(ctx, 10*time.Millisecond) {
+	for d.member == nil && len(d.alerts.Targets()) < len(d.first.Targets) && ctx.Err() == nil {
+		wait.Sleep(ctx, 10*time.Millisecond)
 	}
 	return nil
 }

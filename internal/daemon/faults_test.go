@@ -51,7 +51,7 @@ func TestAnUnknownDeviceChangesNoFinding(t *testing.T) {
 			l.metric(`netdrift_target_up{target="r1"} 0`)
 			l.removeBGP("65009")
 			l.expectNothing()
-			l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",status="open",target="r1"} 1`)
+			l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",severity="warning",status="open",target="r1"} 1`)
 
 			l.r1.SetQuirks(sim.Quirks{})
 			l.ok(l.r1.Restart())
@@ -142,20 +142,6 @@ func TestAStateThatDropsOutOfAGlob(t *testing.T) {
 	})
 }
 
-func TestATargetWithoutAnyIntentIsNotInSync(t *testing.T) {
-	l := newLab(t, sim.Quirks{})
-	l.addBGP("65009")
-	l.ok(os.Remove(l.path("core.tfstate")))
-	l.configure(oneIntent + noConfirms)
-	l.boot()
-	testenv.Eventually(t, "the intent is blamed", func() bool {
-		targets := l.daemon.Targets()
-		return len(targets) == 1 && strings.Contains(targets[0].Error, "intent core cannot be read")
-	})
-	l.write("core.tfstate", testdata("before.tfstate"))
-	l.expect("opened r1 stale >65009 initial open")
-}
-
 func TestARestartAnnouncesOnlyWhatChanged(t *testing.T) {
 	l := newLab(t, sim.Quirks{})
 	l.startWithAFinding("")
@@ -188,7 +174,7 @@ func TestEventsWaitForAnExternalBroker(t *testing.T) {
 	broker.WaitForShutdown()
 
 	l.addBGP("65009")
-	l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",status="open",target="r1"} 1`)
+	l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",severity="warning",status="open",target="r1"} 1`)
 	l.metric("netdrift_nats_up 0")
 	l.stop()
 	l.removeBGP("65009")

@@ -112,7 +112,7 @@ func (l *lab) start(settings string) {
 	l.configure(settings)
 	l.boot()
 	for name := range l.routers {
-		l.metric(`netdrift_target_up{target="` + name + `"} 1`)
+		l.metric(`netdrift_target_readable{target="` + name + `"} 1`)
 	}
 }
 

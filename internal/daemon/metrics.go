@@ -9,7 +9,7 @@ func (d *Daemon) metrics() prometheus.Gatherer {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		d.book, daemonCollector{d},
+		d.alerts, daemonCollector{d},
 	)
 	return registry
 }
@@ -27,23 +27,23 @@ func (d daemonCollector) Collect(out chan<- prometheus.Metric) {
 		emit(prometheus.GaugeValue, name, help, value, labels)
 	}
 	gauge("build_info", "The running release.", 1, prometheus.Labels{"version": d.options.Version})
-	gauge("config_last_reload_successful", "Whether the latest reload was.", truth(!d.reloadFailed.Load()), nil)
+	gauge("config_last_reload_successful", "Whether the latest reload of the config succeeded.", zeroOrOne(!d.reloadFailed.Load()), nil)
 	gauge("config_last_reload_success_timestamp_seconds", "When the config in force was loaded.", float64(d.reloadedAt.Load()), nil)
-	gauge("nats_up", "Whether the broker takes events.", truth(d.broker.Up()), nil)
-	gauge("store_up", "Whether findings can be stored.", truth(d.bucket.Up()), nil)
-	emit(prometheus.CounterValue, "store_damaged_total", "Times that something stored was found damaged or lost.", float64(d.bucket.Damaged()+d.book.Damaged()), nil)
-	if member := d.fleet.member; member != nil {
-		gauge("cluster_instances", "Instances that hold a lease, or 0 while this one holds none.", truth(member.HasLease())*float64(member.View().Size()), nil)
+	gauge("nats_up", "Whether the broker takes events.", zeroOrOne(d.broker.Up()), nil)
+	gauge("store_up", "Whether findings can be stored.", zeroOrOne(d.bucket.Up()), nil)
+	emit(prometheus.CounterValue, "store_damaged_total", "Times that something stored was found damaged or lost.", float64(d.bucket.Damaged()+d.alerts.Damaged()), nil)
+	if member := d.member; member != nil {
+		gauge("cluster_instances", "Instances that hold a lease, or 0 while this one holds none.", zeroOrOne(member.HasLease())*float64(member.View().Size()), nil)
 	}
-	for _, status := range d.library.statuses() {
+	for _, status := range d.scrape.Intents().Statuses() {
 		labels := prometheus.Labels{"intent": status.Name}
-		gauge("intent_up", "Whether every document of the intent can be read.", truth(status.Up), labels)
+		gauge("intent_up", "Whether every document of the intent can be read.", zeroOrOne(status.Up), labels)
 		gauge("intent_serial", "The greatest serial among the intent's states.", float64(status.Serial), labels)
 		gauge("intent_unassigned_resources", "Resources and rules that belong to no target.", float64(len(status.Unassigned)), labels)
 	}
 }
 
-func truth(b bool) float64 {
+func zeroOrOne(b bool) float64 {
 	if b {
 		return 1
 	}

@@ -114,7 +114,7 @@ func TestAFloodIsCappedAndSummedUp(t *testing.T) {
 		l.removeBGP(f.Actual)
 	}
 	l.metric(`netdrift_findings_capped{target="r1"} 1`)
-	l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",status="open",target="r1"} 2`)
+	l.metric(`netdrift_findings{cause="device",kind="stale",platform="iosxe",severity="warning",status="open",target="r1"} 2`)
 }
 
 func TestVerifyReadsAgain(t *testing.T) {
@@ -149,4 +149,19 @@ func TestACappedFindingThatChangesIsConfirmedAgain(t *testing.T) {
 	l.removeBGP("65009")
 	l.expect(resolvedStale)
 	l.expectNothing()
+}
+
+func TestAFloodIsAnnouncedOnce(t *testing.T) {
+	l := newLab(t, sim.Quirks{})
+	l.addBGP("1, 2, 3")
+	l.start(oneIntent + noConfirms + "max_findings: 1\n")
+	l.next()
+	l.await(pb.TypeTargetFlooded, "2 stale")
+	l.stop()
+	l.boot()
+	l.expectNothing()
+	l.metric(`netdrift_findings_capped{target="r1"} 2`)
+	if floods := l.heard(pb.TypeTargetFlooded); len(floods) != 1 {
+		t.Errorf("it was announced %d times", len(floods))
+	}
 }

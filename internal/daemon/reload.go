@@ -4,17 +4,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"os"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/netdrift/netdrift/alerts"
-	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/registry"
+	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/web"
 )
 
@@ -26,7 +24,8 @@ func (d *Daemon) Reload(context.Context) error {
 	if err == nil {
 		err = d.apply(c)
 	}
-	if d.reloadFailed.Store(err != nil); err != nil {
+	d.reloadFailed.Store(err != nil)
+	if err != nil {
 		d.log.Error("the config was not reloaded", "err", err)
 		return err
 	}
@@ -39,13 +38,16 @@ func (d *Daemon) Reload(context.Context) error {
 			d.log.Warn("a changed setting takes effect only after a restart", "key", name)
 		}
 	}
+	if d.platforms != nil {
+		d.platforms.Clients.Reloaded()
+	}
 	d.log.Info("the config was reloaded", "targets", len(c.Targets), "intents", len(c.Intents))
 	return nil
 }
 
 func (d *Daemon) loadConfig() (*config.Config, error) {
 	if d.first != nil {
-		d.seenFiles = fingerprint(d.fleet.config.Load().Files)
+		d.seenFiles = fingerprint(d.config.Load().Files)
 	}
 	c, err := config.Load(d.options.ConfigPath)
 	if err != nil {
@@ -65,35 +67,23 @@ func (d *Daemon) loadConfig() (*config.Config, error) {
 
 // apply does all that can fail first, and only then changes what runs.
 func (d *Daemon) apply(c *config.Config) error {
-	old := d.fleet.config.Load()
-	if old == c {
-		old = nil // nothing has been started yet
-	}
-	var targets []assess.Target
-	var sources map[string]backend.Source
-	if d.fleet.platforms != nil {
-		var err error
-		if targets, err = d.checkTargets(c); err != nil {
+	if d.platforms != nil {
+		targets, err := d.checkTargets(c)
+		if err != nil {
 			return err
 		}
-		if sources, err = openChanged(old, c); err != nil {
+		if err := d.scrape.Intents().Apply(c.Intents, targets); err != nil {
 			return err
 		}
-		d.library.follow(c.Intents, sources, targets)
 	}
-	d.book.SetPolicy(alerts.Policy{
+	d.alerts.SetPolicy(alerts.Policy{
 		Settle: c.Settle, ResolveAbsorbed: c.Absorbed == "resolve", MaxFindings: c.MaxFindings,
 		FlapChanges: c.Flap.Changes, FlapWindow: c.Flap.Window, FlapHold: c.Flap.Hold,
 	})
-	d.fleet.config.Store(c)
-	if d.fleet.member != nil && d.fleet.platforms != nil {
-		var keys []string
-		for _, key := range slices.Sorted(maps.Keys(configured(c))) {
-			keys = append(keys, string(key))
-		}
-		d.fleet.member.Offer(keys)
+	d.config.Store(c)
+	if d.platforms != nil {
+		d.scrape.Apply(c, d.platforms)
 	}
-	signal(d.fleet.changed)
 	d.reloadedAt.Store(time.Now().Unix())
 	return nil
 }
@@ -101,10 +91,10 @@ func (d *Daemon) apply(c *config.Config) error {
 func (d *Daemon) checkTargets(c *config.Config) ([]assess.Target, error) {
 	targets := make([]assess.Target, len(c.Targets))
 	for i, t := range c.Targets {
-		source, err := d.fleet.platforms.Source(t)
+		source, err := d.platforms.Source(t)
 		if err == nil {
-			_ = source.Close() // it never connected
-			targets[i], err = d.fleet.platforms.Assessed(t)
+			_ = source.Close() // It has never connected.
+			targets[i], err = d.platforms.Assessed(t)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", t.Name, err)
@@ -113,38 +103,16 @@ func (d *Daemon) checkTargets(c *config.Config) ([]assess.Target, error) {
 	return targets, nil
 }
 
-// openChanged opens the intents that have to be divided anew: those that changed, or all if the targets they choose from did.
-func openChanged(old, c *config.Config) (map[string]backend.Source, error) {
-	sameFleet := old != nil && slices.EqualFunc(old.Targets, c.Targets, func(a, b config.Target) bool {
-		return a.Name == b.Name && a.Platform == b.Platform && maps.Equal(a.Labels, b.Labels)
-	})
-	sources := map[string]backend.Source{}
-	for _, in := range c.Intents {
-		if sameFleet && slices.ContainsFunc(old.Intents, in.Equal) {
-			continue
-		}
-		source, err := registry.OpenIntent(in)
-		if err != nil {
-			for _, opened := range sources {
-				_ = opened.Close() // it never read
-			}
-			return nil, fmt.Errorf("intent %s: %w", in.Name, err)
-		}
-		sources[in.Name] = source
-	}
-	return sources, nil
-}
-
 // watchConfig reloads when the files have changed and then stood still. Reading them sees what
 // notifications miss, such as a ConfigMap's swap or NFS, and waiting passes over a file that is half written.
 func (d *Daemon) watchConfig(ctx context.Context) {
-	for previous := ""; sleep(ctx, time.Second); {
-		current := fingerprint(d.fleet.config.Load().Files)
+	for previous := ""; wait.Sleep(ctx, time.Second); {
+		current := fingerprint(d.config.Load().Files)
 		d.reloading.Lock()
 		changed := current != d.seenFiles
 		d.reloading.Unlock()
 		if changed && current == previous {
-			_ = d.Reload(ctx) // it logs, and sets the metric
+			_ = d.Reload(ctx) // It logs, and sets the metric.
 		}
 		previous = current
 	}
@@ -153,7 +121,7 @@ func (d *Daemon) watchConfig(ctx context.Context) {
 func fingerprint(files []string) string {
 	hash := sha256.New()
 	for _, file := range files {
-		data, _ := os.ReadFile(file) // one that cannot be read counts as changed, and the reload says why
+		data, _ := os.ReadFile(file) // A file that cannot be read counts as changed, and the reload says why.
 		hash.Write(data)
 	}
 	return string(hash.Sum(nil))

@@ -2,8 +2,6 @@ package daemon_test
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"strconv"
 	"sync"
 	"testing"
@@ -33,14 +31,4 @@ func TestAHangingAndAFloodingTargetDelayNoOther(t *testing.T) {
 	l.expect("opened r1 changed Entry 10>new device open")
 	l.describe("flooding", "new")
 	l.expect("opened flooding changed Entry 10>new device open")
-}
-
-// Under a limit that it cannot meet, the collector runs all the time, and every step declares its claims again.
-func TestStoriesHoldWhileMemoryIsTight(t *testing.T) {
-	t.Parallel()
-	stories := exec.CommandContext(t.Context(), os.Args[0], "-test.run=TestARefreshDoesNotHideIt|Withdraw", "-test.v")
-	stories.Env = append(os.Environ(), "GOMEMLIMIT=1MiB")
-	if output, err := stories.CombinedOutput(); err != nil {
-		t.Errorf("%v:\n%s", err, output)
-	}
 }

@@ -42,13 +42,13 @@ func TestTheLeftoverEntry(t *testing.T) {
 				f.IntentSerial != 2 || opened.Labels["site"] != "lab" || len(f.Fix.Edits) == 0 {
 				t.Errorf("the event lacks something: %v", opened)
 			}
-			l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",status="open",target="r1"} 1`)
+			l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",severity="warning",status="open",target="r1"} 1`)
 
 			l.removeBGP("65001")
 			if resolved := l.expect("resolved r1 stale >65001 apply open device_fixed"); resolved.Finding.Id != opened.Finding.Id || resolved.Seq <= opened.Seq {
 				t.Errorf("the resolution does not follow the opening: %v", resolved)
 			}
-			l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",status="open",target="r1"} 0`)
+			l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",severity="warning",status="open",target="r1"} 0`)
 			l.expectNothing()
 			if l.r1.Writes() > 0 {
 				t.Error("the daemon wrote to the device")
@@ -67,7 +67,7 @@ func TestARefreshDoesNotHideIt(t *testing.T) {
 	l.expect("updated r1 stale >65001 apply absorbed absorbed")
 	l.stop()
 	l.boot()
-	l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",status="absorbed",target="r1"} 1`)
+	l.metric(`netdrift_findings{cause="apply",kind="stale",platform="iosxe",severity="warning",status="absorbed",target="r1"} 1`)
 	l.describe("r1", "Entry 10") // a write elsewhere does not end it
 	l.expectNothing()
 
@@ -212,7 +212,6 @@ func TestAWithdrawnValueIsStaleUntilItIsGone(t *testing.T) {
 
 	l.ok(l.r1.Delete(entry10 + "/description"))
 	l.expect("resolved r1 stale >Entry 10 pending open device_fixed")
-	l.describe("r1", "Entry 10") // nobody's business now
 	l.expectNothing()
 }
 

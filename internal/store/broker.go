@@ -17,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -29,7 +30,7 @@ const (
 
 // Broker is where events go.
 type Broker struct {
-	*link
+	*conn
 	stream atomic.Pointer[jetstream.Stream]
 }
 
@@ -37,19 +38,19 @@ type Broker struct {
 // The embedded one knows a remediator by the API's token.
 func OpenBroker(settings config.NATS, dir *Dir, apiToken func() (string, error), log *slog.Logger) (*Broker, error) {
 	log = log.With("nats", "events")
-	open := func() (*link, error) {
+	open := func() (*conn, error) {
 		return connectEmbedded(settings, filepath.Join(dir.path, "events"), apiToken, log)
 	}
 	if settings.URL != "" {
-		open = func() (*link, error) { return connectExternal(settings, log) }
+		open = func() (*conn, error) { return connectExternal(settings, log) }
 	}
-	l, err := open()
+	c, err := open()
 	if err != nil {
 		return nil, err
 	}
-	b := &Broker{link: l}
-	l.keep(func(ctx context.Context) error {
-		if l.embedded != nil { // whose clients may create no stream
+	b := &Broker{conn: c}
+	c.supervise(func(ctx context.Context) error {
+		if c.embedded != nil { // whose clients may create no stream
 			if _, err := OpenRemediationBucket(ctx, b.js, 1); err != nil {
 				return err
 			}
@@ -59,7 +60,7 @@ func OpenBroker(settings config.NATS, dir *Dir, apiToken func() (string, error),
 	return b, nil
 }
 
-func connectExternal(settings config.NATS, log *slog.Logger, more ...nats.Option) (*link, error) {
+func connectExternal(settings config.NATS, log *slog.Logger, more ...nats.Option) (*conn, error) {
 	options, err := settings.ClientOptions()
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func connectExternal(settings config.NATS, log *slog.Logger, more ...nats.Option
 	return connect(settings.URL, append(options, more...), nil, log)
 }
 
-func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, error), log *slog.Logger) (*link, error) {
+func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, error), log *slog.Logger) (*conn, error) {
 	host, portText, _ := net.SplitHostPort(settings.Listen) // the config has checked it
 	port, _ := strconv.Atoi(portText)
 	if port == 0 {
@@ -91,11 +92,11 @@ func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, 
 		return nil, fmt.Errorf("nats.listen %s: %w", settings.Listen, err)
 	}
 	auth.setBroker(embedded)
-	l, err := connect("", []nats.Option{nats.Token(auth.ownToken)}, embedded, log)
+	c, err := connect("", []nats.Option{nats.Token(auth.ownToken)}, embedded, log)
 	if err != nil {
 		embedded.stop()
 	}
-	return l, err
+	return c, err
 }
 
 // declareStream sets only what the config speaks of, and leaves the rest to the stream's administrator.
@@ -151,8 +152,11 @@ func (b *Broker) URL() string {
 
 // Publish returns once the stream has the message.
 func (b *Broker) Publish(ctx context.Context, message *nats.Msg) error {
-	return b.proves(b.call(ctx, func(ctx context.Context) error {
+	return b.markHealthy(b.call(ctx, func(ctx context.Context) error {
 		_, err := b.js.PublishMsg(ctx, message)
+		if isTooLarge(err) {
+			return fmt.Errorf("%w: %w", alerts.ErrTooLarge, err)
+		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			b.fail(err) // even by the caller's deadline: a stream whose disk has been full never answers again
 		}

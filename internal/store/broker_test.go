@@ -25,10 +25,10 @@ func TestAStreamIsUpdatedOnlyWhenItsSettingsChange(t *testing.T) {
 		settings.Listen = "127.0.0.1:0"
 		broker := must(OpenBroker(settings, openDir(t, t.TempDir()), nil, quiet))
 		t.Cleanup(broker.Close)
-		requests := must(broker.conn.SubscribeSync("$JS.API.STREAM.UPDATE.*"))
+		requests := must(broker.nats.SubscribeSync("$JS.API.STREAM.UPDATE.*"))
 		updates := func(err error) int {
 			t.Helper()
-			if err = errors.Join(err, broker.conn.Flush()); err != nil {
+			if err = errors.Join(err, broker.nats.Flush()); err != nil {
 				t.Fatal(err)
 			}
 			count, _, _ := requests.Pending()

@@ -31,7 +31,7 @@ const (
 
 // Bucket holds values of any size, written by compare-and-swap.
 type Bucket struct {
-	*link
+	*conn
 	name    string
 	existed bool // so its absence is a loss; only open uses it
 	handles atomic.Pointer[bucketHandles]
@@ -54,26 +54,26 @@ func OpenPrivate(dir *Dir, log *slog.Logger) (*Bucket, error) {
 	if err != nil {
 		return nil, fmt.Errorf("state_dir: %w", err)
 	}
-	l, err := connect("", nil, embedded, log)
+	c, err := connect("", nil, embedded, log)
 	if err != nil {
 		embedded.stop()
 		return nil, err
 	}
-	return openBucket(l, name, config.NATS{}, unused == nil), nil
+	return openBucket(c, name, config.NATS{}, unused == nil), nil
 }
 
 // OpenShared returns a cluster's bucket. It does not wait for the servers.
 func OpenShared(settings config.NATS, cluster string, log *slog.Logger) (*Bucket, error) {
-	l, err := connectExternal(settings, log.With("nats", "store"))
+	c, err := connectExternal(settings, log.With("nats", "store"))
 	if err != nil {
 		return nil, err
 	}
-	return openBucket(l, "NETDRIFT_STATE_"+cluster, settings, false), nil
+	return openBucket(c, "NETDRIFT_STATE_"+cluster, settings, false), nil
 }
 
-func openBucket(l *link, name string, settings config.NATS, existed bool) *Bucket {
-	b := &Bucket{link: l, name: name, existed: existed}
-	l.keep(func(ctx context.Context) error {
+func openBucket(c *conn, name string, settings config.NATS, existed bool) *Bucket {
+	b := &Bucket{conn: c, name: name, existed: existed}
+	c.supervise(func(ctx context.Context) error {
 		maxBytes := int64(settings.StoreMaxBytes)
 		return b.open(ctx,
 			jetstream.KeyValueConfig{Bucket: name, Description: "netdrift's findings and memory", MaxBytes: maxBytes, Replicas: settings.Replicas},
@@ -125,7 +125,7 @@ func (b *Bucket) with(ctx context.Context, request func(context.Context, *bucket
 
 // write is with, for a request whose success shows that the store works.
 func (b *Bucket) write(ctx context.Context, request func(context.Context, *bucketHandles) error) error {
-	return b.proves(b.with(ctx, request))
+	return b.markHealthy(b.with(ctx, request))
 }
 
 // Damaged counts the values that could not be read and were passed over, and the times that the whole bucket was lost.

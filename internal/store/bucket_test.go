@@ -72,8 +72,8 @@ func TestDamageIsPassedOverAndANewerFormatIsNot(t *testing.T) {
 func TestDirKeepsItsKeyAndRefusesANewerFormat(t *testing.T) {
 	path := t.TempDir()
 	dir := must(OpenDir(path))
-	key := must(dir.MaskKey())
-	if must(dir.MaskKey()) != key || must(ReadMaskKey(path)) != key {
+	key := must(dir.MaskKey(slog.New(slog.DiscardHandler)))
+	if must(dir.MaskKey(slog.New(slog.DiscardHandler))) != key || must(ReadMaskKey(path)) != key {
 		t.Error("the key has changed")
 	}
 	_ = dir.Close()

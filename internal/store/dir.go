@@ -9,8 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -25,8 +27,9 @@ const (
 
 // Dir is a state directory, held by one daemon at a time.
 type Dir struct {
-	path string
-	lock *flock.Flock
+	path       string
+	lock       *flock.Flock
+	usedBefore bool
 }
 
 // OpenDir makes the directory if need be, and holds it until Close.
@@ -40,9 +43,14 @@ func OpenDir(path string) (*Dir, error) {
 	} else if !held {
 		return nil, fmt.Errorf("state_dir %s is in use by another netdrift", path)
 	}
-	format, err := d.keep("format", func(text string) bool { return text != "" }, dirFormat)
+	_, err := os.Stat(filepath.Join(path, "store"))
+	d.usedBefore = err == nil
+	format, err := d.readOrCreate("format", dirFormat)
 	if err == nil {
 		err = checkFormat(path, format)
+	}
+	if err == nil {
+		err = d.ignoreInGit()
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -73,60 +81,102 @@ func checkFormat(path, format string) error {
 // Close lets go of the directory.
 func (d *Dir) Close() error { return d.lock.Unlock() }
 
-// Token returns the API's token for a config that has none.
-func (d *Dir) Token() (string, error) {
-	return d.keep("token", func(text string) bool { return text != "" }, rand.Text())
-}
+// Token returns the API's token for a config that has none, and makes it the first time.
+func (d *Dir) Token() (string, error) { return d.readOrCreate("token", rand.Text()) }
 
-// MaskKey returns the installation's key.
-func (d *Dir) MaskKey() (model.MaskKey, error) {
-	fresh := model.NewMaskKey()
-	valid := func(text string) bool { _, err := parseMaskKey(text); return err == nil }
-	text, err := d.keep(maskKeyFile, valid, hex.EncodeToString(fresh[:]))
-	if err != nil {
-		return model.MaskKey{}, err
+// MaskKey returns the installation's key, and makes it the first time. It refuses a damaged one: under a new key,
+// every finding that a secret names would end and open again, and a changed secret would go unnoticed.
+func (d *Dir) MaskKey(log *slog.Logger) (model.MaskKey, error) {
+	key, err := ReadMaskKey(d.path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return key, err
 	}
-	return parseMaskKey(text)
+	if d.usedBefore {
+		log.Warn("state_dir has lost its mask.key, so a new one is made; entries that a secret names are reported again", "state_dir", d.path)
+	}
+	key = model.NewMaskKey()
+	return key, d.writeMaskKey(key)
 }
 
 // SetMaskKey records a cluster's key, so that commands run beside this instance mask alike.
-func (d *Dir) SetMaskKey(key model.MaskKey) error {
-	want := hex.EncodeToString(key[:])
-	_, err := d.keep(maskKeyFile, func(text string) bool { return text == want }, want)
-	return err
+func (d *Dir) SetMaskKey(key model.MaskKey, log *slog.Logger) error {
+	own, err := ReadMaskKey(d.path)
+	if err == nil && own == key {
+		return nil
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		log.Warn("this instance's mask.key is damaged or is not the cluster's, and is replaced by the cluster's", "state_dir", d.path)
+	}
+	return d.writeMaskKey(key)
+}
+
+func (d *Dir) writeMaskKey(key model.MaskKey) error {
+	return d.replace(maskKeyFile, hex.EncodeToString(key[:])+"\n")
 }
 
 // ReadMaskKey returns the key of the daemon that uses stateDir. It changes nothing there.
 func ReadMaskKey(stateDir string) (model.MaskKey, error) {
-	text, err := os.ReadFile(filepath.Join(stateDir, maskKeyFile))
+	path := filepath.Join(stateDir, maskKeyFile)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return model.MaskKey{}, err
 	}
-	return parseMaskKey(string(text))
-}
-
-func parseMaskKey(text string) (model.MaskKey, error) {
-	key, err := hex.DecodeString(strings.TrimSpace(text))
+	key, err := hex.DecodeString(strings.TrimSpace(string(text)))
 	if err != nil || len(key) != len(model.MaskKey{}) {
-		return model.MaskKey{}, errors.New(maskKeyFile + " is damaged")
+		return model.MaskKey{}, fmt.Errorf("%s is damaged: restore it from a backup, or delete it to have a new key made, "+
+			"under which the entries that a secret names are reported again", path)
 	}
 	return model.MaskKey(key), nil
 }
 
-// keep returns a small file's text, after writing fresh to it if it is absent or not valid.
-func (d *Dir) keep(name string, valid func(string) bool, fresh string) (string, error) {
-	path := filepath.Join(d.path, name)
-	data, err := os.ReadFile(path)
-	if text := strings.TrimSpace(string(data)); err == nil && valid(text) {
-		return text, nil
+// ownEntries are the patterns of all that the daemon keeps in the directory, which may hold other files too.
+var ownEntries = []string{"/format", "/lock", "/token", "/" + maskKeyFile, "/*.new", "/events/", "/store/", "/*.damaged/"}
+
+// ignoreInGit keeps the token and the key from being committed, where the directory lies in a Terraform checkout.
+func (d *Dir) ignoreInGit() error {
+	const name = ".gitignore"
+	data, err := os.ReadFile(filepath.Join(d.path, name))
+	text := string(data)
+	if errors.Is(err, fs.ErrNotExist) {
+		text = "/" + name + "\n"
+	} else if err != nil {
+		return fmt.Errorf("state_dir: %w", err)
 	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = writeSynced(path, []byte(fresh+"\n"))
+	lines := strings.Fields(text)
+	for _, entry := range ownEntries {
+		if !slices.Contains(lines, entry) {
+			text = strings.TrimSuffix(text, "\n") + "\n" + entry + "\n"
+		}
 	}
-	if err != nil {
+	if text == string(data) {
+		return nil
+	}
+	return d.replace(name, text)
+}
+
+// readOrCreate returns a small file's text, after writing fresh to it if it is absent or empty.
+func (d *Dir) readOrCreate(name, fresh string) (string, error) {
+	data, err := os.ReadFile(filepath.Join(d.path, name))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("state_dir: %w", err)
 	}
-	return fresh, nil
+	if text := strings.TrimSpace(string(data)); text != "" {
+		return text, nil
+	}
+	return fresh, d.replace(name, fresh+"\n")
+}
+
+// replace writes a file so that a crash leaves either the old text or the new.
+func (d *Dir) replace(name, text string) error {
+	path := filepath.Join(d.path, name)
+	err := writeSynced(path+".new", []byte(text))
+	if err == nil {
+		err = os.Rename(path+".new", path)
+	}
+	if err != nil {
+		return fmt.Errorf("state_dir: %w", err)
+	}
+	return nil
 }
 
 func writeSynced(path string, data []byte) error {

@@ -23,12 +23,12 @@ const (
 
 // OpenLeases does not wait for the servers. The connection is its own, so that no flood of writes delays a renewal.
 func OpenLeases(settings config.NATS, cluster string, life time.Duration, log *slog.Logger) (*Leases, error) {
-	l, err := connectExternal(settings, log.With("nats", "leases"), nats.PingInterval(life/10)) // to leave a silent server in time
+	c, err := connectExternal(settings, log.With("nats", "leases"), nats.PingInterval(life/10)) // to leave a silent server in time
 	if err != nil {
 		return nil, err
 	}
-	b := &Bucket{link: l, name: "NETDRIFT_LEASES_" + cluster}
-	l.keep(func(ctx context.Context) error {
+	b := &Bucket{conn: c, name: "NETDRIFT_LEASES_" + cluster}
+	c.supervise(func(ctx context.Context) error {
 		// The bucket's TTL, since a key's own is lost on renewal.
 		return b.open(ctx,
 			jetstream.KeyValueConfig{Bucket: b.name, Description: "netdrift's instances", TTL: life, MaxBytes: maxLeaseBytes, Replicas: settings.Replicas},
@@ -75,7 +75,7 @@ func (l *Leases) Held(ctx context.Context) (map[string][]byte, error) {
 }
 
 // Conn returns the connection, on which instances may ask each other things.
-func (l *Leases) Conn() *nats.Conn { return l.bucket.conn }
+func (l *Leases) Conn() *nats.Conn { return l.bucket.nats }
 
 // Close ends the connection.
 func (l *Leases) Close() { l.bucket.Close() }

@@ -37,10 +37,10 @@ type Record struct {
 	Fence   uint64     `protobuf:"varint,5,opt,name=fence,proto3" json:"fence,omitempty"`
 	Target  *v1.Target `protobuf:"bytes,6,opt,name=target,proto3" json:"target,omitempty"`
 	Entries []*Entry   `protobuf:"bytes,7,rep,name=entries,proto3" json:"entries,omitempty"`
-	// The caller's own memory, such as the intent against which the entries were judged.
-	Memory map[string][]byte `protobuf:"bytes,8,rep,name=memory,proto3" json:"memory,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// What the caller needs in order to resume, such as the intent with which the target was compared.
+	Checkpoint map[string][]byte `protobuf:"bytes,8,rep,name=checkpoint,proto3" json:"checkpoint,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Events that the stream may not have yet, oldest first.
-	Unsent []*v1.Event `protobuf:"bytes,9,rep,name=unsent,proto3" json:"unsent,omitempty"`
+	Outbox []*v1.Event `protobuf:"bytes,9,rep,name=outbox,proto3" json:"outbox,omitempty"`
 	// No event with a greater seq has been published.
 	Offered uint32 `protobuf:"varint,10,opt,name=offered,proto3" json:"offered,omitempty"`
 	// The latest events, without fixes.
@@ -128,16 +128,16 @@ func (x *Record) GetEntries() []*Entry {
 	return nil
 }
 
-func (x *Record) GetMemory() map[string][]byte {
+func (x *Record) GetCheckpoint() map[string][]byte {
 	if x != nil {
-		return x.Memory
+		return x.Checkpoint
 	}
 	return nil
 }
 
-func (x *Record) GetUnsent() []*v1.Event {
+func (x *Record) GetOutbox() []*v1.Event {
 	if x != nil {
-		return x.Unsent
+		return x.Outbox
 	}
 	return nil
 }
@@ -259,7 +259,7 @@ var File_record_proto protoreflect.FileDescriptor
 
 const file_record_proto_rawDesc = "" +
 	"\n" +
-	"\frecord.proto\x12\x12netdrift.record.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/report.proto\"\xc9\x03\n" +
+	"\frecord.proto\x12\x12netdrift.record.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/report.proto\"\xd9\x03\n" +
 	"\x06Record\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\tR\x05epoch\x12\x10\n" +
@@ -267,13 +267,15 @@ const file_record_proto_rawDesc = "" +
 	"\x06holder\x18\x04 \x01(\tR\x06holder\x12\x14\n" +
 	"\x05fence\x18\x05 \x01(\x04R\x05fence\x12+\n" +
 	"\x06target\x18\x06 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x123\n" +
-	"\aentries\x18\a \x03(\v2\x19.netdrift.record.v1.EntryR\aentries\x12>\n" +
-	"\x06memory\x18\b \x03(\v2&.netdrift.record.v1.Record.MemoryEntryR\x06memory\x12*\n" +
-	"\x06unsent\x18\t \x03(\v2\x12.netdrift.v1.EventR\x06unsent\x12\x18\n" +
+	"\aentries\x18\a \x03(\v2\x19.netdrift.record.v1.EntryR\aentries\x12J\n" +
+	"\n" +
+	"checkpoint\x18\b \x03(\v2*.netdrift.record.v1.Record.CheckpointEntryR\n" +
+	"checkpoint\x12*\n" +
+	"\x06outbox\x18\t \x03(\v2\x12.netdrift.v1.EventR\x06outbox\x12\x18\n" +
 	"\aoffered\x18\n" +
 	" \x01(\rR\aoffered\x12,\n" +
-	"\ahistory\x18\v \x03(\v2\x12.netdrift.v1.EventR\ahistory\x1a9\n" +
-	"\vMemoryEntry\x12\x10\n" +
+	"\ahistory\x18\v \x03(\v2\x12.netdrift.v1.EventR\ahistory\x1a=\n" +
+	"\x0fCheckpointEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x80\x02\n" +
 	"\x05Entry\x12.\n" +
@@ -301,7 +303,7 @@ var file_record_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_record_proto_goTypes = []any{
 	(*Record)(nil),                // 0: netdrift.record.v1.Record
 	(*Entry)(nil),                 // 1: netdrift.record.v1.Entry
-	nil,                           // 2: netdrift.record.v1.Record.MemoryEntry
+	nil,                           // 2: netdrift.record.v1.Record.CheckpointEntry
 	(*v1.Target)(nil),             // 3: netdrift.v1.Target
 	(*v1.Event)(nil),              // 4: netdrift.v1.Event
 	(*v1.Finding)(nil),            // 5: netdrift.v1.Finding
@@ -310,8 +312,8 @@ var file_record_proto_goTypes = []any{
 var file_record_proto_depIdxs = []int32{
 	3, // 0: netdrift.record.v1.Record.target:type_name -> netdrift.v1.Target
 	1, // 1: netdrift.record.v1.Record.entries:type_name -> netdrift.record.v1.Entry
-	2, // 2: netdrift.record.v1.Record.memory:type_name -> netdrift.record.v1.Record.MemoryEntry
-	4, // 3: netdrift.record.v1.Record.unsent:type_name -> netdrift.v1.Event
+	2, // 2: netdrift.record.v1.Record.checkpoint:type_name -> netdrift.record.v1.Record.CheckpointEntry
+	4, // 3: netdrift.record.v1.Record.outbox:type_name -> netdrift.v1.Event
 	4, // 4: netdrift.record.v1.Record.history:type_name -> netdrift.v1.Event
 	5, // 5: netdrift.record.v1.Entry.finding:type_name -> netdrift.v1.Finding
 	6, // 6: netdrift.record.v1.Entry.moved_at:type_name -> google.protobuf.Timestamp

@@ -71,7 +71,7 @@ func TestTheDemoPlaysAllThreeStories(t *testing.T) {
 		`router8001 +iosxe +1 resource +in sync`,
 		`match source-protocol bgp 65001 65002\n`,
 		`netdrift.drift.opened.iosxe.router8001`, `"kind": "stale"`, `"actual": "65001"`, `"cause": "apply"`,
-		`netdrift_findings{cause="apply",kind="stale",platform="iosxe",status="open",target="router8001"} 1\n`,
+		`netdrift_findings{cause="apply",kind="stale",platform="iosxe",severity="warning",status="open",target="router8001"} 1\n`,
 		`drift.resolved router8001 +device_fixed`, `remediation.fixed router8001`,
 		`match source-protocol bgp 65002\n`,
 		`netdrift_findings{cause="apply".*} 0\n`,

@@ -165,7 +165,7 @@ func (d *daemon) awaitMetric(name string, want float64) {
 	})
 }
 
-func targetUp(name string) string { return fmt.Sprintf("netdrift_target_up{target=%q}", name) }
+func targetUp(name string) string { return fmt.Sprintf("netdrift_target_readable{target=%q}", name) }
 
 // watchers returns the daemon that has read each router, or says which has none or several.
 func (l *lab) watchers(daemons ...*daemon) (map[*router]*daemon, error) {

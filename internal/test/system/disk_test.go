@@ -59,7 +59,7 @@ func TestAFullDiskIsReportedAndOutlasted(t *testing.T) {
 				d.awaitMetric("netdrift_config_last_reload_successful", 1)
 			} else {
 				r.describe(3, "seen all the same")
-				d.awaitMetric(`netdrift_findings{cause="device",kind="changed",platform="iosxe",status="open",target="r0"}`, 2)
+				d.awaitMetric(`netdrift_findings{cause="device",kind="changed",platform="iosxe",severity="warning",status="open",target="r0"}`, 2)
 			}
 			// For longer than it takes the daemon to give up on files that are damaged.
 			time.Sleep(25 * time.Second)

@@ -1,0 +1,289 @@
+package drift_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/collector"
+	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/intent/backend"
+	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/drift"
+	"github.com/netdrift/netdrift/internal/daemon/intentcache"
+	"github.com/netdrift/netdrift/internal/platform/iosxe"
+	"github.com/netdrift/netdrift/internal/test/testenv"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+const settle = 10 * time.Minute
+
+var router = assess.Target{Name: "r1", Platform: iosxe.New(model.NewMaskKey())}
+
+// step is one thing that happens to a tracker. What it leaves empty stays as it is.
+type step struct {
+	after   time.Duration // How long after the step before it happens.
+	restart bool
+	release string // Netdrift's version from this step on.
+	// native holds the members of the device's native tree, and author says who changed it.
+	native, author string
+	// intents holds a document for each intent that changes. The tracker sees the device's change first.
+	intents docs
+	// provider names the provider release that writes the documents from this step on.
+	provider   string
+	locked     bool
+	unreadable string // An intent that cannot be read during this step, and that declares nothing on the router.
+	do         func(*fixture)
+	// want holds the events that the step gives, in any order.
+	want []string
+}
+
+type docs map[string]string
+
+// fixture is a tracker with its record, on a store and a stream in memory.
+type fixture struct {
+	t           *testing.T
+	now         time.Time
+	dropsClaims bool
+	options     drift.Options
+	record      *alerts.Record
+	tracker     *drift.Tracker
+	tree        model.Node
+	provider    string
+	snapshot    intentcache.Snapshot
+	loaded      map[string]bool
+
+	mu       sync.Mutex
+	values   map[string][]byte
+	revision uint64
+	events   []*pb.Event
+}
+
+// play runs the steps twice: the second time, the tracker loses its claims after each, as when memory is tight.
+func play(t *testing.T, steps []step) {
+	t.Helper()
+	for _, dropsClaims := range []bool{false, true} {
+		testenv.Bubble(t, func(t *testing.T) {
+			f := &fixture{
+				t: t, now: time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC), dropsClaims: dropsClaims,
+				options: drift.Options{Target: router}, values: map[string][]byte{}, loaded: map[string]bool{},
+			}
+			f.start()
+			defer func() { f.record.Close(t.Context()) }()
+			for i, s := range steps {
+				got := f.take(s)
+				slices.Sort(got)
+				if !slices.Equal(got, slices.Sorted(slices.Values(s.want))) {
+					t.Fatalf("step %d gave %q, want %q", i+1, got, s.want)
+				}
+			}
+		})
+	}
+}
+
+func (f *fixture) start() {
+	manager := alerts.NewManager(f, f, slog.New(slog.DiscardHandler))
+	manager.SetPolicy(alerts.Policy{Settle: settle, MaxFindings: 5})
+	f.record = must(manager.Open(f.t.Context(), alerts.TargetKey(router.Name)))
+	f.options.Record = f.record
+	f.tracker = drift.New(f.now, f.options, drift.Policy{Settle: settle, Ignores: func(*pb.Finding) bool { return false }})
+}
+
+// take does what a worker would, and returns the events.
+func (f *fixture) take(s step) (events []string) {
+	f.now = f.now.Add(cmp.Or(s.after, time.Second))
+	f.options.Release, f.provider = cmp.Or(s.release, f.options.Release), cmp.Or(s.provider, f.provider)
+	if s.restart {
+		f.record.Close(f.t.Context())
+		f.start()
+	}
+	if s.native != "" {
+		f.tree = must(router.Platform.Decode([]byte(`{"Cisco-IOS-XE-native:native": {` + s.native + `}}`)))
+	}
+	f.snapshot = intentcache.Snapshot{Documents: maps.Clone(f.snapshot.Documents)}
+	for name, text := range s.intents {
+		f.declare(name, text)
+	}
+	health := intentcache.Health{PolledAt: f.now}
+	if s.locked {
+		health.Worst = backend.LockApply
+	}
+	status := intentcache.Status{Own: health, All: health}
+	if s.unreadable != "" {
+		status.All.Unreadable = &assess.UnreadableIntent{Name: s.unreadable}
+	}
+
+	differs := f.tracker.ObserveIntents(f.snapshot, status)
+	f.tracker.ObserveDevice(f.now, collector.Reading{Tree: f.tree, Started: f.now, Author: s.author})
+	if differs {
+		f.tracker.ApplyIntent(f.now, f.snapshot)
+	}
+	due, _ := f.tracker.Confirm(f.now)
+	f.tracker.Open(f.now, due)
+	f.tracker.Report(f.now)
+	if s.do != nil {
+		s.do(f)
+	}
+	if f.dropsClaims {
+		f.tracker.KeepClaims(false)
+		runtime.GC()
+	}
+
+	synctest.Wait()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, event := range f.events {
+		if event.Type != pb.TypeTargetAdded {
+			events = append(events, brief(event))
+		}
+	}
+	f.events = nil
+	return events
+}
+
+func (f *fixture) declare(intentName, text string) {
+	route := assess.Route{Intent: intentName, Default: router.Name, Release: f.provider}
+	parts, _, err := assess.SplitByTarget(must(intent.Parse(strings.NewReader(text), intent.Options{})), route, []assess.Target{router})
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	name := assess.DocumentName{Intent: intentName}
+	delete(f.snapshot.Documents, name)
+	if part := parts[router.Name]; part != nil {
+		packed := must(intentcache.Pack(part, router.Platform))
+		packed.Initial = !f.loaded[intentName]
+		if f.snapshot.Documents == nil {
+			f.snapshot.Documents = map[assess.DocumentName]intentcache.PackedIntent{}
+		}
+		f.snapshot.Documents[name] = packed
+	}
+	f.loaded[intentName] = true
+}
+
+func (f *fixture) status() (status *pb.Target) {
+	f.record.Update(f.now, func(tx *alerts.Tx) { status = tx.Status() })
+	return status
+}
+
+// brief gives an event as "opened stale >65001 apply", with its status if that is not open, and its reason.
+func brief(e *pb.Event) string {
+	text := e.Type[strings.LastIndexByte(e.Type, '.')+1:]
+	if f := e.Finding; f != nil {
+		text = fmt.Sprintf("%s %s %s>%s %s", text, f.Kind, f.Expected, f.Actual, f.Cause)
+		if f.Status != pb.StatusOpen && f.Status != e.Reason {
+			text += " " + f.Status
+		}
+	}
+	return strings.TrimSpace(text + " " + e.Reason)
+}
+
+func (f *fixture) Get(_ context.Context, key string) ([]byte, uint64, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.values[key], f.revision, nil
+}
+
+func (f *fixture) Put(_ context.Context, key string, value []byte, _ uint64) (uint64, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.revision++
+	f.values[key] = value
+	return f.revision, nil
+}
+
+func (f *fixture) Publish(_ context.Context, message *nats.Msg) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	event := &pb.Event{}
+	f.events = append(f.events, event)
+	return protojson.Unmarshal(message.Data, event)
+}
+
+func (*fixture) Delete(context.Context, string, uint64) error                { return nil }
+func (*fixture) Keys(context.Context, string) ([]string, error)              { return nil, nil }
+func (*fixture) Watch(context.Context, []string, func(string, uint64)) error { return nil }
+func (*fixture) Latest(context.Context, string) ([]byte, error)              { return nil, nil }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// bare is a device with nothing on it.
+const bare = `"version": "17.15"`
+
+// onDevice is a device with one route map. An empty description is absent.
+func onDevice(description string, bgp ...string) string {
+	entry := fmt.Sprintf(`"seq_no": 10, "operation": "permit", "match": {"source-protocol": {"bgp": [%s]}}`, strings.Join(bgp, ","))
+	if description != "" {
+		entry += fmt.Sprintf(`, "description": %q`, description)
+	}
+	return bare + `, "route-map": [{"name": "MAP", "Cisco-IOS-XE-route-map:route-map-without-order-seq": [{` + entry + `}]}]`
+}
+
+// resource is a Terraform resource. The zero resource is absent.
+type resource struct{ kind, name, attributes string }
+
+// routeMap is the resource that onDevice answers to.
+func routeMap(description string, bgp ...string) resource {
+	entry := fmt.Sprintf(`"seq": 10, "operation": "permit", "match_source_protocol_bgp": %s`, must(json.Marshal(bgp)))
+	if description != "" {
+		entry += fmt.Sprintf(`, "description": %q`, description)
+	}
+	return resource{"iosxe_route_map", "one", `{"id": "Cisco-IOS-XE-native:native/route-map=MAP", "name": "MAP", "entries": [{` + entry + `}]}`}
+}
+
+func logging(attributes string) resource {
+	return resource{"iosxe_logging", "one", `{"id": "Cisco-IOS-XE-native:native/logging", ` + attributes + `}`}
+}
+
+func (r resource) named(name string) resource {
+	r.name = name
+	return r
+}
+
+func state(resources ...resource) string {
+	var blocks []string
+	for _, r := range resources {
+		blocks = append(blocks, fmt.Sprintf(`{"mode": "managed", "type": %q, "name": %q,
+			"provider": "provider[\"example.com/ciscodevnet/iosxe\"]", "instances": [{"attributes": %s}]}`, r.kind, r.name, r.attributes))
+	}
+	return `{"version": 4, "serial": 1, "lineage": "a", "resources": [` + strings.Join(blocks, ",") + `]}`
+}
+
+// core is the state of the intent of that name.
+func core(resources ...resource) docs { return docs{"core": state(resources...)} }
+
+// plan takes a resource from before to after.
+func plan(before, after resource) docs {
+	action, r, change := "update", cmp.Or(before, after), ""
+	if before == (resource{}) {
+		action = "create"
+	} else if after == (resource{}) {
+		action = "delete"
+	}
+	if r != (resource{}) {
+		change = fmt.Sprintf(`{"address": "%s.%s", "mode": "managed", "type": %[1]q, "name": %[2]q, "provider_name": "example.com/ciscodevnet/iosxe",
+			"change": {"actions": [%q], "before": %s, "after": %s}}`, r.kind, r.name, action, cmp.Or(before.attributes, "null"), cmp.Or(after.attributes, "null"))
+	}
+	return docs{"core": `{"format_version": "1.2", "planned_values": {}, "resource_changes": [` + change + `]}`}
+}
+
+func events(briefs ...string) []string { return briefs }

@@ -1,0 +1,139 @@
+package drift
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/intentcache"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// ApplyIntent compares the tree with the next intent, so whatever changes is the intent's doing.
+// The tree must be from a read that began after that intent was known, since an apply changes the device first.
+func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
+	rootsRead := t.Roots(intentcache.Snapshot{})
+	diff := newIntentDiff(t.expectation(), next.Expect(t.Target, t.tree), next, t.tree)
+	t.applied = next
+	t.setExpectation(diff.now, diff.withdrawals(t.withdrawals))
+	found := t.describe(compare.All(diff.now.Claims, t.tree, diff.now.Options()))
+
+	t.Record.Update(now, func(tx *alerts.Tx) {
+		justMoved := t.endVanished(tx, diff, found)
+		diff.assignCauses(found, justMoved)
+		t.recogniseReleased(found)
+		for _, d := range found {
+			// What a resource leaves behind may only be on its way to another state.
+			if t.drifts.all[d.Finding.Id] == nil && diff.leftBehind(d.Path) {
+				tx.Suppress(d.Finding, d.Path.Exact())
+			}
+			t.track(tx, d)
+		}
+		emitReleased(tx, diff.released)
+		t.loadAbsorbed(tx)
+		t.openCapped(tx)
+		t.saveApplied(tx)
+		t.checkpoint.Roots = t.rootsStillNeeded(rootsRead)
+		t.save(tx)
+		t.report(tx)
+	})
+}
+
+// endVanished ends the drifts that the new intent does not give.
+// It returns the owners at which the device had only just moved, to where the intent now is.
+func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentDiff, found []*Drift) (justMoved map[assess.OwnerName]bool) {
+	stillDiffers := make(map[string]bool, len(found))
+	for _, d := range found {
+		stillDiffers[d.Path.Exact()] = true
+	}
+	justMoved = map[assess.OwnerName]bool{}
+	for _, id := range t.vanished(tx, found) {
+		d, unconfirmed := t.drifts.all[id], t.drifts.unconfirmed[id] != nil
+		if unconfirmed && t.isHiddenLeftover(d, diff) && !stillDiffers[d.Path.Exact()] {
+			tx.Upsert(d.Finding, d.Path.Exact())
+		}
+		entry, recorded := tx.Entry(id)
+		if d != nil && d.Finding.Cause == pb.CauseDevice && (unconfirmed || tx.Now().Sub(entry.MovedAt) <= t.policy.Settle) {
+			justMoved[ownerOf(d.Finding)] = true
+		}
+		if d != nil && diff.isReleased(ownerOf(d.Finding)) {
+			t.checkpoint.noteReleased(id)
+		}
+		if recorded {
+			t.endRecorded(tx, entry, diff, stillDiffers[entry.Node])
+		}
+		t.drifts.remove(id)
+	}
+	return justMoved
+}
+
+// endRecorded resolves a finding that the new intent no longer gives, or keeps it as absorbed.
+// It is replaced if its node now has a finding under another id.
+func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentDiff, replaced bool) {
+	f := entry.Finding
+	path, err := t.Target.Platform.Schema().ParseExact(entry.Node)
+	disputes := func(c model.Conflict) bool { return path.HasPrefix(c.Path) }
+	latest := t.drifts.unconfirmed[f.Id]
+	switch {
+	case diff.isReleased(ownerOf(f)):
+		tx.Resolve(f.Id, pb.ReasonReleased)
+	case f.Status == pb.StatusAbsorbed:
+	case slices.ContainsFunc(diff.now.Claims.Conflicts(), disputes):
+		tx.Resolve(f.Id, pb.ReasonConflict)
+	case f.Hint == outdatedState, err != nil, replaced, !diff.absorbedByState(ownerOf(f), path):
+		tx.Resolve(f.Id, pb.ReasonIntentChanged)
+	case latest != nil && !alerts.SameDrift(latest.Finding, f):
+		// The device has only just moved there, to where the state now is.
+		tx.Resolve(f.Id, pb.ReasonAssumedApply)
+	default:
+		tx.Absorb(f.Id, digestAt(t.tree, path))
+	}
+}
+
+// recogniseReleased keeps the drift that a resource brings along from another state from passing for a partial apply.
+func (t *Tracker) recogniseReleased(found []*Drift) {
+	for _, d := range found {
+		if at := slices.Index(t.checkpoint.Released, d.Finding.Id); at >= 0 {
+			d.Finding.Cause = pb.CauseInitial
+			t.checkpoint.Released = slices.Delete(t.checkpoint.Released, at, at+1)
+		}
+	}
+}
+
+// isHiddenLeftover reports whether one apply left a drift, and the next has copied it into the same resource
+// before it could open. It then opens only to be absorbed.
+func (t *Tracker) isHiddenLeftover(d *Drift, diff *intentDiff) bool {
+	if d.Finding.Cause != pb.CauseApply || t.policy.ResolveAbsorbed || t.policy.Ignores(d.Finding) {
+		return false
+	}
+	owner, claim := ownerOf(d.Finding), diff.now.Claims.Root().At(d.Path)
+	return claim != nil && claim.Demand().Positive() && claim.Owner() == diff.successor(owner) && diff.absorbedByState(owner, d.Path)
+}
+
+// rootsStillNeeded returns the roots that hold withdrawals or absorbed findings. If they were not read, those would look repaired.
+func (t *Tracker) rootsStillNeeded(read []string) []string {
+	var paths []model.Path
+	for _, withdrawal := range t.withdrawals {
+		paths = append(paths, withdrawal.Path)
+	}
+	for _, a := range t.absorbed {
+		paths = append(paths, a.path)
+	}
+	return slices.DeleteFunc(t.Target.Platform.Roots(nil, paths), func(root string) bool { return !slices.Contains(read, root) })
+}
+
+func emitReleased(tx *alerts.Tx, released map[*model.Owner]*pb.Released) {
+	byAddress := func(a, b *model.Owner) int { return cmp.Compare(a.Address, b.Address) }
+	for _, owner := range slices.SortedFunc(maps.Keys(released), byAddress) {
+		message := owner.Address + " has left its state, and is gone from the device"
+		if released[owner].OnDevice {
+			message = owner.Address + " has left its state, and is still on the device"
+		}
+		tx.Emit(&pb.Event{Type: pb.TypeIntentReleased, Intent: owner.Intent, Released: released[owner], Message: message})
+	}
+}

@@ -1,0 +1,61 @@
+package drift
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// Drift is one difference between the tree and what is expected of it.
+type Drift struct {
+	Finding *pb.Finding
+	Path    model.Path
+	// Since is when it was first seen.
+	Since time.Time
+
+	// pollRequested is since when it has waited for a poll of the intents, or zero.
+	pollRequested time.Time
+}
+
+func byPath(a, b *Drift) int {
+	return cmp.Or(cmp.Compare(a.Finding.Path, b.Finding.Path), cmp.Compare(a.Finding.Id, b.Finding.Id))
+}
+
+// driftSet holds all that differs now, by id. A drift is unconfirmed, capped or confirmed, and only these methods move it.
+type driftSet struct {
+	all map[string]*Drift
+	// unconfirmed holds the drifts that have not lasted long enough, or that an apply may yet explain.
+	unconfirmed map[string]*Drift
+	// capped holds the confirmed drifts for which the record has no room.
+	capped map[string]*Drift
+}
+
+func newDriftSet() driftSet {
+	return driftSet{all: map[string]*Drift{}, unconfirmed: map[string]*Drift{}, capped: map[string]*Drift{}}
+}
+
+func (s driftSet) remove(id string) {
+	delete(s.all, id)
+	delete(s.unconfirmed, id)
+	delete(s.capped, id)
+}
+
+// setConfirmed holds a drift that waits for nothing: it is open, accepted or ignored.
+func (s driftSet) setConfirmed(d *Drift) {
+	id := d.Finding.Id
+	s.all[id] = d
+	delete(s.unconfirmed, id)
+	delete(s.capped, id)
+}
+
+func (s driftSet) setUnconfirmed(d *Drift) {
+	s.setConfirmed(d)
+	s.unconfirmed[d.Finding.Id] = d
+}
+
+func (s driftSet) setCapped(d *Drift) {
+	s.setConfirmed(d)
+	s.capped[d.Finding.Id] = d
+}

@@ -1,0 +1,140 @@
+// Package drift decides when a difference between a target and its intent opens as a finding, why it arose, and how it ends.
+//
+// A Tracker has no goroutine, channel, clock or I/O. It is given the time, and asks for things by returning them.
+//
+// The device and the intent never move in one step. A fresh tree is first compared with the intent that is applied,
+// so whatever changes is the device's doing. The same tree is then compared with the new intent, so whatever
+// changes is the intent's. Causes and absorbed findings follow from which step it was.
+package drift
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/collector"
+	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/intentcache"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// Record is where a Tracker keeps its findings and its checkpoint.
+type Record interface {
+	Update(now time.Time, update func(*alerts.Tx))
+}
+
+// Options hold what stays the same for a Tracker's life.
+type Options struct {
+	Target assess.Target
+	Record Record
+	// Instance names the daemon in a cluster.
+	Instance string
+	// Release is netdrift's version, and Strict is the target's setting as text.
+	// When either differs from the checkpoint's, a new finding may have been there all along.
+	Release, Strict string
+}
+
+// Policy holds the settings that a reload may change.
+type Policy struct {
+	// Confirm is how long a drift must last before it opens.
+	Confirm time.Duration
+	// Settle is how long after the device moved a new state still counts as the apply that moved it.
+	Settle time.Duration
+	// ResolveAbsorbed resolves a finding that would be absorbed.
+	ResolveAbsorbed bool
+	// Ignores reports whether a finding is never to be reported.
+	Ignores func(*pb.Finding) bool
+}
+
+// Tracker owns one target's applied snapshot, compared tree, claims, drifts, withdrawals and checkpoint.
+// Only that target's worker calls it.
+type Tracker struct {
+	Options
+	policy     Policy
+	checkpoint checkpoint
+
+	// applied is the intent that the findings stand against.
+	applied     intentcache.Snapshot
+	intents     intentcache.Status
+	claims      claimsCache
+	coverage    *pb.Coverage
+	conflicts   []*pb.Conflict
+	withdrawals []model.Withdrawal
+
+	reading     collector.Reading // The latest, which may be a failure.
+	tree        model.Node        // The latest that was compared.
+	comparedAt  time.Time         // When the read of that tree began.
+	compared    bool
+	environment string // What the claims looked up in the tree.
+
+	drifts   driftSet
+	absorbed map[string]absorbed
+	// heldBack is set while a drift waits for an intent that cannot be read.
+	heldBack bool
+	reported *pb.Target
+}
+
+// New returns a Tracker that goes on where the record's checkpoint left off.
+func New(now time.Time, options Options, policy Policy) *Tracker {
+	t := &Tracker{Options: options, policy: policy, drifts: newDriftSet(), absorbed: map[string]absorbed{}}
+	t.Record.Update(now, func(tx *alerts.Tx) {
+		t.restore(tx)
+		t.coverage, t.conflicts = tx.Status().GetCoverage(), tx.Status().GetConflicts()
+		t.report(tx)
+	})
+	return t
+}
+
+// Applied returns the intent that the findings stand against.
+func (t *Tracker) Applied() intentcache.Snapshot { return t.applied }
+
+// Roots returns what must be read to compare the target with the applied intent, and with a staged one.
+func (t *Tracker) Roots(staged intentcache.Snapshot) []string {
+	roots := slices.Concat(t.Target.Platform.Roots(nil, nil), t.checkpoint.Roots)
+	for _, snapshot := range []intentcache.Snapshot{t.applied, staged} {
+		for _, document := range snapshot.Documents {
+			roots = append(roots, document.Roots...)
+		}
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
+}
+
+// ObserveIntents takes in what the intents now say. It reports whether that is news, which ApplyIntent must then be given.
+func (t *Tracker) ObserveIntents(offered intentcache.Snapshot, status intentcache.Status) (differs bool) {
+	t.intents = status
+	if !offered.Same(t.applied) {
+		return true
+	}
+	t.applied = offered // Its serials may be newer.
+	return false
+}
+
+// Reconfigure takes on a reloaded policy.
+func (t *Tracker) Reconfigure(now time.Time, policy Policy, ignoresChanged bool) {
+	t.policy = policy
+	if !t.compared {
+		return
+	}
+	if ignoresChanged {
+		t.compareAll(now)
+	}
+	t.Record.Update(now, t.openCapped)
+}
+
+// describe turns the findings of a comparison into drifts.
+func (t *Tracker) describe(findings []model.Finding) []*Drift {
+	drifts := make([]*Drift, 0, len(findings))
+	for _, f := range findings {
+		if finding := t.expectation().Describe(f, t.tree); finding != nil {
+			drifts = append(drifts, &Drift{Finding: finding, Path: f.Path})
+		}
+	}
+	return drifts
+}
+
+// ownerOf returns the name of the resource or rule that a finding is about.
+func ownerOf(f *pb.Finding) assess.OwnerName {
+	return assess.OwnerName{DocumentName: assess.DocumentName{Intent: f.Intent, Document: f.Document}, Address: f.Resource}
+}

@@ -19,8 +19,8 @@ const (
 	maxLiveFile   = 128 << 20
 	maxValueBytes = 8 << 20
 
-	// A value takes about 30 bytes of a real document. Allowing one for each 14 keeps memory in proportion to any input.
-	bytesPerValue = 14
+	// A value takes about 20 bytes of a real document. Allowing one for each 12 keeps memory in proportion to any input.
+	bytesPerValue = 12
 	spareValues   = 1 << 17
 )
 
@@ -36,7 +36,7 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 	if !file.Is(jsondoc.Object) || len(file.Items) == 0 {
 		return model.Node{}, errNotNDO
 	}
-	texts, told := map[string]string{}, facts{}
+	texts, told := map[string][]byte{}, facts{}
 	if !strings.HasPrefix(file.Items[0].Name, "api/") {
 		if file, err = asLiveFile(file); err != nil {
 			return model.Node{}, err
@@ -56,6 +56,7 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 
 	var d decoder
 	d.Start(p.schema.Step())
+	buffer := make([]byte, 0, len(data)) // growing it instead would take several times the memory
 	for document := range file.All() {
 		path := document.Name
 		list, isList := listAt(path)
@@ -76,7 +77,9 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 			return model.Node{}, fmt.Errorf("%.200q: %w", path, err)
 		}
 		told.learn(path, document)
-		texts[path] = string(document.JSON())
+		start := len(buffer)
+		buffer = document.AppendJSON(buffer)
+		texts[path] = buffer[start:]
 	}
 	d.items(p.schema.Child(documentsNode), texts)
 	d.items(p.schema.Child(factsNode), told)
@@ -192,12 +195,12 @@ func (d *decoder) document(root *model.Schema, document *jsondoc.Value) error {
 	return d.object(schema.Step(id), document)
 }
 
-func (d *decoder) items(container *model.Schema, values map[string]string) {
+func (d *decoder) items(container *model.Schema, values map[string][]byte) {
 	item := container.Child("item")
 	d.Open(container)
 	for _, name := range sorted(values) {
 		d.OpenAt(item.Step(name))
-		d.Add(item.Child("value").Leaf(values[name]))
+		d.Leaf(item.Child("value"), values[name])
 		d.Close()
 	}
 	d.Close()

@@ -25,6 +25,9 @@ func TestDecodeRefuses(t *testing.T) {
 		`{"api/v1/schemas/s": {"templates": [1]}}`: "templates is not an object",
 		`{"api/v1/schemas/s": {"code": 500, "message": "CANARY-"}}`:        "an error answer",
 		`{"api/v1/schemas/s": {"code": 401, "message": "User not found"}}`: "an error answer",
+		`{"displayName": "s", "templates": []}`:                            "does not give its id",
+		`{"api/v1/x": [` + strings.Repeat("0,", 200_000) + `0]}`:           "more than one value for each",
+		`{"api/v1/x": "` + strings.Repeat("x", 8<<20+1) + `"}`:             "longer than 8 MiB",
 		strings.Repeat(`{"api/":`, 200):                                    "nested more than",
 	} {
 		if _, err := p.Decode([]byte(live)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY-") {

@@ -91,9 +91,9 @@ func firstKey(step model.Step) string {
 }
 
 // facts are short texts that the documents tell, each under a name made of a few words.
-type facts map[string]string
+type facts map[string][]byte
 
-func (f facts) note(value string, words ...string) { f[strings.Join(words, " ")] = value }
+func (f facts) note(value string, words ...string) { f[strings.Join(words, " ")] = []byte(value) }
 
 func fact(live model.Node, words ...string) string {
 	return live.Get(factsNode).Get("item", strings.Join(words, " ")).Get("value").Value()

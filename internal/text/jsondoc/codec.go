@@ -129,9 +129,10 @@ func (p *parser) compound(kind Kind, closer jsontext.Kind) (Value, error) {
 }
 
 // JSON returns v as compact JSON.
-func (v *Value) JSON() []byte { return v.appendJSON(nil) }
+func (v *Value) JSON() []byte { return v.AppendJSON(nil) }
 
-func (v *Value) appendJSON(to []byte) []byte {
+// AppendJSON appends v as compact JSON.
+func (v *Value) AppendJSON(to []byte) []byte {
 	switch {
 	case v.Is(Null):
 		return append(to, "null"...)
@@ -155,7 +156,7 @@ func (v *Value) appendItems(to []byte) []byte {
 		if v.Kind == Object {
 			to = append(appendQuoted(to, v.Items[i].Name), ':')
 		}
-		to = v.Items[i].appendJSON(to)
+		to = v.Items[i].AppendJSON(to)
 	}
 	return to
 }

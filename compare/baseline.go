@@ -225,7 +225,7 @@ func (g guardedAreas) beginAt(path model.Path) bool {
 func (g guardedAreas) lieBelow(path model.Path, node model.Node) bool {
 	for child := range node.Children() {
 		below := path.Append(child.Step)
-		if isDefault(child) || g.policy.MakerOf(below, child) == model.Device {
+		if model.SaysNothing(g.policy, below, child) {
 			continue
 		}
 		if g.beginAt(below) || g.lieBelow(below, child) {

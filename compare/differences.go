@@ -211,12 +211,10 @@ func isOnlySecret(node model.Node) bool {
 
 func (w *differ) leaf(at position, was, now model.Node) {
 	node := cmp.Or(now, was)
-	saysNothing := func(n model.Node) bool {
-		return !n.Exists() || isDefault(n) || w.policy.MakerOf(at.path, n) == model.Device
-	}
 	switch {
 	case was.Exists() && now.Exists() && node.Schema.Equal(was.Value(), now.Value()):
-	case saysNothing(was) && saysNothing(now):
+	case model.IsMask(was.Value()) && now.Exists() && was.Value() == node.Schema.MaskValue(now.Value()): // it is no longer sensitive
+	case model.SaysNothing(w.policy, at.path, was) && model.SaysNothing(w.policy, at.path, now):
 		if !isDefault(node) {
 			w.passed++
 		}

@@ -79,15 +79,15 @@ func (w *differ) repeatsWholeTwin(at position, was, now model.Node) bool {
 		if len(pair.node) != len(at.path) {
 			continue
 		}
-		beside, opposite := wordsOf(pair.nodesIn(own)...), wordsOf(pair.nodesIn(other)...)
+		beside, opposite := wordsInside(pair.nodesIn(own)...), wordsInside(pair.nodesIn(other)...)
 		var repeats bool
 		switch {
 		case len(opposite) == 0: // both twins came, or went
 			repeats = pair.leads && len(beside) > 0
 		case len(beside) == 0: // the setting moved
-			repeats = maps.Equal(wordsOf(node), opposite)
+			repeats = maps.Equal(wordsInside(node), opposite)
 		default: // the device shows the twin in both trees
-			repeats = node.Schema.Shape != model.Leaf || beside.hasAny(wordsOf(node))
+			repeats = node.Schema.Shape != model.Leaf || beside.hasAny(wordsInside(node))
 		}
 		if repeats {
 			w.found = append(w.found, difference{path: at.path, was: was, now: now, verdict: repeated, repeats: pair.twinRoot()})
@@ -121,7 +121,8 @@ func (w *differ) repeatedFrom(at position, d difference) model.Path {
 			continue
 		}
 		edit := w.editOf(pair)
-		if edit.added.hasAny(wordsOf(d.now)) || edit.removed.hasAny(wordsOf(d.was)) {
+		isWholeTwin := len(pair.node) == len(at.path) && len(edit.added)+len(edit.removed) > 0 && cmp.Or(d.now, d.was).Schema.Shape == model.Leaf
+		if isWholeTwin || edit.added.hasAny(wordsOf(d.now)) || edit.removed.hasAny(wordsOf(d.was)) {
 			return pair.twinRoot()
 		}
 	}
@@ -154,27 +155,40 @@ func (e twinEdit) collect(was, now model.Node) {
 	}
 }
 
-func wordsOf(nodes ...model.Node) words {
+func wordsOf(node model.Node) words {
+	all := words{}
+	all.add(node)
+	return all
+}
+
+// wordsInside leaves out the nodes' own names, which differ between twins.
+func wordsInside(nodes ...model.Node) words {
 	all := words{}
 	for _, node := range nodes {
-		all.add(node)
+		all.addAs("", node)
 	}
 	return all
 }
 
 func (all words) add(node model.Node) {
-	if !node.Exists() || isDefault(node) {
+	if node.Exists() {
+		all.addAs(node.Schema.Name, node)
+	}
+}
+
+func (all words) addAs(name string, node model.Node) {
+	if isDefault(node) {
 		return
 	}
 	switch value := node.Value(); {
 	case node.Schema.Shape == model.Presence && !node.HasChildren(), value == "true":
-		all[node.Schema.Name] = true
+		all[name] = true
 	case value == "false":
-		all["no "+node.Schema.Name] = true
+		all["no "+name] = true
 	case node.Schema.Shape == model.Leaf && node.Schema.Canonical != nil:
 		all[node.Schema.Canonical(value)] = true
 	case node.Schema.Shape == model.Leaf:
-		all[cmp.Or(value, node.Schema.Name)] = true
+		all[cmp.Or(value, name)] = true
 	}
 	for _, key := range node.Keys() {
 		all[key] = true

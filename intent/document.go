@@ -30,6 +30,9 @@ const (
 	KindState Kind = "state"
 	KindPlan  Kind = "plan"
 	KindRules Kind = "rules"
+
+	// KindSnapshot is a device's own configuration, which only its platform can read.
+	KindSnapshot Kind = "snapshot"
 )
 
 // Document is one state, plan or intent file.
@@ -62,6 +65,9 @@ type Document struct {
 
 	// Places is set once the document has been joined with its Terraform code.
 	Places Places `json:"-"`
+
+	// Snapshot is the text of a KindSnapshot, as UTF-8.
+	Snapshot []byte `json:"-"`
 
 	Rules    []Rule   `json:"rules,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`

@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Maker says who makes a node, which decides what its coming and going means against a baseline.
 type Maker uint8
 
@@ -15,7 +17,18 @@ const (
 	Factory
 	// Shared is for an entry of a list that several teams fill, such as a tenant. An empty baseline passes over it.
 	Shared
+	// Deliberate is for a leaf that a device always shows, so that it says something even at its model's default.
+	Deliberate
 )
+
+// SaysNothing reports whether a node is absent, is the device's own, or is a leaf at its default.
+func SaysNothing(policy BaselinePolicy, path Path, node Node) bool {
+	if !node.Exists() {
+		return true
+	}
+	maker := policy.MakerOf(path, node)
+	return maker == Device || maker != Deliberate && node.Schema.Shape == Leaf && node.Schema.IsDefault(node.Value())
+}
 
 // BaselinePolicy is a platform's knowledge of what matters when two of its trees are compared.
 // Each path leads to the node itself.
@@ -46,4 +59,16 @@ func (c *Claim) Owners() []*Owner {
 		return nil
 	}
 	return append([]*Owner{c.owner}, c.extras().coOwners...)
+}
+
+// DiffersByMaskKey reports whether two texts differ only in masks that were made under different keys.
+// They may then stand for the same secrets.
+func DiffersByMaskKey(a, b string) bool {
+	const tagEnd = len(maskPrefix) + keyTagLen
+	first, second := findMask(a), findMask(b)
+	if first == "" || second == "" || first[:tagEnd] == second[:tagEnd] {
+		return false
+	}
+	a, b = strings.Replace(a, first, "", 1), strings.Replace(b, second, "", 1)
+	return a == b || DiffersByMaskKey(a, b)
 }

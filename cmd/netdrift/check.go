@@ -18,16 +18,20 @@ func newCheckCommand() *cobra.Command {
 		Short: "Read the targets once, compare them with their intents, and exit",
 		Long: `Check reads all targets, or those that are named or match a glob, and reports how they differ
 from the config's intents. Ignore rules apply. It needs no daemon, and keeps nothing.
+With a folder of snapshots as their baseline, it also accounts for what no intent declares.
 
 ` + exitStatuses,
 		Example: `  netdrift check
   netdrift check 'leaf*' spine1 --fix
+  netdrift check --baseline snapshots
   netdrift check --label site=ams --output json`,
 	}
 	path := configFlag(cmd)
 	cmd.ValidArgsFunction = completeTargets(path)
 	cmd.Flags().StringToStringVar(&options.Labels, "label", nil, "only targets with this label, as `name=glob`")
 	cmd.Flags().IntVar(&options.Parallel, "parallel", 32, "the `number` of targets to read at a time")
+	cmd.Flags().StringVar(&options.Baseline, "baseline", "", "the `folder` with an earlier snapshot of each target, as snapshot --dir writes them")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, "also report what no intent declares, on every target")
 	timeoutFlag(cmd, &options.Timeout)
 	out := outputFlags(cmd).withFix(cmd)
 

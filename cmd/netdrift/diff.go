@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
 )
 
@@ -20,28 +21,40 @@ func newDiffCommand() *cobra.Command {
 		Long: `Diff compares files, and needs no config and no device. The intent is a Terraform state, a
 plan as JSON, an intent file, or another saved configuration. The live file is what snapshot
 wrote, or what the device or controller answered. One of them may be - for standard input.
+With a baseline, which is an earlier live file, it also accounts for what no intent declares.
 An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 
 ` + exitStatuses,
 		Example: `  netdrift diff --intent terraform.tfstate --live r1.json
   terraform show -json plan.out | netdrift diff --intent - --live r1.json --target r1 --fix
-  netdrift diff --intent yesterday.xml --live today.xml --strict`,
+  netdrift diff --intent terraform.tfstate --baseline yesterday.xml --live today.xml`,
 		PreRun: dieOnSignal,
 		Args:   needs("its files as --intent and --live, one file each", 0, 0),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&diff.Intents, "intent", nil, "the `file` that says what is wanted; repeat it to merge several")
 	flags.StringVar(&diff.Live, "live", "", "the `file` with the live configuration")
+	flags.StringVar(&diff.Baseline, "baseline", "", "the `file` with an earlier configuration; with it, --intent may be left out")
 	choiceFlag(cmd, &diff.Platform, "platform", "", "the platform's `name`, where the files leave it open", registry.Names()...)
 	flags.StringVar(&diff.Target, "target", "", "the `name` of the live file's device, where the intent is for several")
 	flags.StringToStringVar(&diff.Labels, "label", nil, "a label of that device as `name=value`, for rules that select by label")
 	flags.Var((*release)(&diff.Release), "release", "the provider `version` that wrote the state, in place of the inferred one")
 	flags.BoolVar(&diff.Strict, "strict", false, "also report what no intent declares")
-	require(cmd, "intent", "live")
+	flags.StringArrayVar(&diff.Ignore, "ignore", nil, "leave out a resource's address or a path that matches this `glob`; may be repeated")
+	configPath := flags.StringP("config", "c", "", "a config `file` whose ignore rules, severities and settings for the target apply")
+	require(cmd, "live")
+	cmd.MarkFlagsOneRequired("intent", "baseline")
 	out := outputFlags(cmd).withFix(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		diff.Stdin, diff.Passphrase = cmd.InOrStdin(), os.Getenv(passphraseVariable)
+		if *configPath != "" {
+			c, err := loadConfig(*configPath, config.SyntaxOnly)
+			if err != nil {
+				return err
+			}
+			diff.Config = c
+		}
 		r, err := diff.Run()
 		if err != nil {
 			return err

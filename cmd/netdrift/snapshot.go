@@ -1,40 +1,62 @@
 package main
 
 import (
-	"bytes"
+	"errors"
+	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/cli/report"
+	"github.com/netdrift/netdrift/internal/config"
 )
 
 func newSnapshotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "snapshot TARGET",
 		Short: "Save a target's live configuration in a form that diff reads",
-		Long: `Snapshot reads of one target what its intents call for, and prints it. Secret values are left out.
-A secret that names an entry, such as an SNMP community, becomes a keyed hash, and diff lists
-such entries as not compared.`,
+		Long: `Snapshot reads one target and prints its configuration. With --dir it writes a file for each target,
+or for those that are named or match a glob. A snapshot can be a baseline, or a target's intent.
+Each secret becomes a keyed hash. The key is kept in state_dir, and is made if there is none.`,
 		Example: `  netdrift snapshot r1 --out r1.json
-  netdrift snapshot r1 | netdrift diff --intent r1.json --live - --strict`,
-		Args: needs("the name of one target", 1, 1),
+  netdrift snapshot r1 | netdrift diff --baseline r1.json --live -
+  netdrift snapshot --dir snapshots`,
 	}
-	var timeout time.Duration
+	var options check.Options
 	path := configFlag(cmd)
 	cmd.ValidArgsFunction = completeTargets(path)
 	out := cmd.Flags().String("out", "-", "the `file` to write, readable by you alone")
-	timeoutFlag(cmd, &timeout)
+	folder := cmd.Flags().String("dir", "", "the `folder` in which to write TARGET.json for each target")
+	cmd.Flags().IntVar(&options.Parallel, "parallel", 32, "the `number` of targets to read at a time")
+	cmd.MarkFlagsMutuallyExclusive("out", "dir")
+	timeoutFlag(cmd, &options.Timeout)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		fleet, err := loadFleet(cmd, *path)
+	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
+		if *folder == "" && len(targets) != 1 {
+			return errors.New("snapshot needs the name of one target, or --dir; see netdrift snapshot --help")
+		}
+		c, err := loadConfig(*path, config.Full)
 		if err != nil {
 			return err
 		}
-		snapshot, err := fleet.Snapshot(cmd.Context(), args[0], timeout)
+		if err := check.KeepMaskKey(c); err != nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: the secrets in this snapshot cannot be compared later: %v\n", err)
+		}
+		fleet, err := check.Load(cmd.Context(), c)
 		if err != nil {
 			return err
 		}
-		snapshot = append(bytes.TrimRight(snapshot, "\n"), '\n')
+		if *folder != "" {
+			options.Targets = targets
+			written, err := fleet.SnapshotInto(cmd.Context(), *folder, options)
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s.\n", report.Count(written, "snapshot"), *folder)
+			return err
+		}
+		snapshot, err := fleet.Snapshot(cmd.Context(), targets[0], options.Timeout)
+		if err != nil {
+			return err
+		}
 		if *out != "-" {
 			return os.WriteFile(*out, snapshot, 0o600)
 		}

@@ -99,6 +99,7 @@ type Options struct {
 
 	Providers  []string // as in intent.Options
 	Passphrase Secret
+	Snapshots  bool // a document that is no state, plan or intent file is taken for a device's configuration
 
 	Timeout time.Duration // for each listing, document or lock; 2 minutes by default
 	TLS     *tls.Config
@@ -343,6 +344,9 @@ func (s *source) load(ctx context.Context, name string) (*intent.Document, error
 	}
 	how := intent.Options{Providers: s.opts.Providers, Passphrase: passphrase, DataSources: s.opts.Directory != ""}
 	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), how)
+	if s.opts.Snapshots && errors.Is(err, intent.ErrNotIntent) {
+		doc, err = s.loadSnapshot(ctx, name)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -397,4 +401,14 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
+}
+
+// loadSnapshot reads a document again from its start, since Parse has consumed an unknown part of it.
+func (s *source) loadSnapshot(ctx context.Context, name string) (*intent.Document, error) {
+	body, _, err := s.store.read(ctx, name, "")
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return intent.ReadSnapshot(body)
 }

@@ -29,6 +29,7 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 	var baseline compare.Baseline
 	if earlier.Exists() && !target.NoBaseline {
 		e.UseBaseline()
+		earlier = e.withMasksOf("baseline", earlier, tree)
 		baseline = e.CompareBaseline(baseline, earlier, nil).Next
 	} else if target.Strict != nil {
 		e.UseBaseline()
@@ -37,17 +38,22 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 	found := append(compare.All(e.Claims, tree, compare.Options{}), outcome.Findings...)
 	slices.SortStableFunc(found, func(a, b model.Finding) int { return strings.Compare(a.Identity(), b.Identity()) })
 
-	masked := func(f model.Finding) bool { return f.Path.Last().Masked() && f.Owner != nil }
-	unmatchable := slices.ContainsFunc(found, masked) && (tree.MaskedElsewhere() ||
-		slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
+	// Nothing ties an entry that a snapshot masks under another key to a declared one, unless the baseline lacks it.
+	isUnmatchable := func(f model.Finding) bool {
+		if !f.Path.Last().Masked() || f.Owner == nil || f.Origin == model.FromBaseline {
+			return false
+		}
+		isNew := baseline.Tree.Exists() && tree.At(f.Path).Exists() && !earlier.At(f.Path).Exists()
+		return !isNew && (tree.MaskedElsewhere() || slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
+	}
 
 	var assessment Assessment
 	for _, f := range found {
 		switch {
 		case f.Folded:
-		case unmatchable && masked(f):
+		case isUnmatchable(f):
 			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
-				Resource: f.Owner.Address, Attribute: f.Attribute, Reason: "masked",
+				Resource: f.Owner.Address, Attribute: f.Attribute, Reason: reasonMasked,
 				Detail: "the snapshot masks the secret that names " + printable(target.Platform.Format(f.Path)),
 			})
 		default:

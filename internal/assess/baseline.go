@@ -19,6 +19,7 @@ func (e *Expectation) CompareBaseline(baseline compare.Baseline, live model.Node
 	if baseline.Tree.Exists() && baseline.Tree.Same(masked) {
 		return compare.Outcome{Next: compare.Baseline{Tree: masked}}
 	}
+	baseline.Tree = platform.Rescope(e.Target.Platform, baseline.Tree, masked)
 	return baseline.Compare(e.Claims, masked, compare.BaselineOptions{
 		Guarded: e.guarded(), Strict: e.strict(live), Excuse: excuse,
 		SecretsHidden: e.review(live).hidden || platform.HidesSecrets(e.Target.Platform, live) || platform.HidesSecrets(e.Target.Platform, baseline.Tree),
@@ -85,7 +86,7 @@ func (e *Expectation) DescribeChange(change compare.Change, tree model.Node) *pb
 	return &pb.Change{
 		Id: f.GetId(), Target: f.GetTarget(), Platform: f.GetPlatform(), Path: f.GetPath(), Kind: changeKind(change.Finding, tree),
 		Before: f.GetExpected(), After: f.GetActual(), Context: f.GetContext(), Reason: string(change.Reason),
-		Content: f.GetContent(), Truncated: f.GetTruncated(),
+		Content: f.GetContent(), Cli: f.GetCli(), Truncated: f.GetTruncated(),
 	}
 }
 

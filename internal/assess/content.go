@@ -39,8 +39,7 @@ func (e *Expectation) content(path model.Path, node model.Node) (lines []string,
 		for _, child := range node.Sorted() {
 			below, schema := path.Append(child.Step), child.Schema
 			switch {
-			case strings.HasPrefix(schema.Name, "@"), schema.Shape == model.Leaf && schema.IsDefault(child.Value()):
-			case policy != nil && policy.MakerOf(below, child) == model.Device:
+			case strings.HasPrefix(schema.Name, "@"), policy != nil && model.SaysNothing(policy, below, child):
 			case child.HasChildren():
 				walk(below, child)
 			case len(lines) == maxContentLines:

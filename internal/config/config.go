@@ -32,10 +32,11 @@ type Config struct {
 	Flap        Flap          `yaml:"flap"`                         // Damping of findings that come and go.
 	MaxFindings int           `yaml:"max_findings"`                 // Findings per target. More than that are only counted.
 
-	Presets []string `yaml:"presets" enum:"nac"` // Ready-made ignore rules.
-	Ignore  []Ignore `yaml:"ignore"`             // Findings never to report.
-	Intents []Intent `yaml:"intents"`            // Where the wanted configuration is kept.
-	Fleet   `yaml:",inline"`
+	Presets  []string       `yaml:"presets" enum:"nac"` // Ready-made ignore rules.
+	Ignore   []Ignore       `yaml:"ignore"`             // Findings never to report.
+	Severity []SeverityRule `yaml:"severity"`           // Findings whose severity is not to be the default.
+	Intents  []Intent       `yaml:"intents"`            // Where the wanted configuration is kept.
+	Fleet    `yaml:",inline"`
 
 	// Files are those to watch for a reload: the config, the inventory and CA files.
 	Files []string
@@ -132,6 +133,7 @@ func (c *Config) resolve(d *Document) {
 	c.NATS.Resolve(d)
 	c.resolveCluster(d)
 	c.resolveIgnore(d)
+	c.resolveSeverity(d)
 
 	c.Defaults.Interval = cmp.Or(c.Defaults.Interval, c.Interval)
 	c.Resolve(d) // the fleet

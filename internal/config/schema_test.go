@@ -70,8 +70,8 @@ func (w *schemaWriter) of(t reflect.Type, enum string) object {
 		return define("duration", object{"type": []string{"string", "integer"}, "maximum": 0, "minimum": 0, "pattern": `^(0|([0-9.]+(ns|us|µs|ms|s|m|h|d|w|y))+)$|\$\{`})
 	case t == reflect.TypeFor[Secret](), t == reflect.TypeFor[Fingerprint](), t == reflect.TypeFor[Size](), kind == reflect.String:
 		return define("text", object{"type": []string{"string", "number", "boolean"}})
-	case t == reflect.TypeFor[Strict]():
-		return define("strict", object{"anyOf": []object{w.of(reflect.TypeFor[bool](), ""), w.mapping(t)}})
+	case t == reflect.TypeFor[Strict](), t == reflect.TypeFor[Baseline]():
+		return define(strings.ToLower(t.Name()), object{"anyOf": []object{w.of(reflect.TypeFor[bool](), ""), w.mapping(t)}})
 	case kind == reflect.Bool:
 		return define("switch", orVariable(object{"enum": []any{true, false, "yes", "no", "on", "off"}}))
 	case kind == reflect.Int:

@@ -50,6 +50,7 @@ type Settings struct {
 	Interval    time.Duration     `yaml:"interval"`                      // Time between full reads.
 	Timeout     time.Duration     `yaml:"timeout"`                       // Limit for one full read, after which the target is unknown.
 	Strict      Strict            `yaml:"strict"`                        // Also report what no intent declares.
+	Baseline    Baseline          `yaml:"baseline"`                      // false compares the target with its intents alone.
 	TLS         TLS               `yaml:"tls"`                           // How to verify the target.
 	JumpHost    *JumpHost         `yaml:"jump_host"`                     // SSH server through which to reach the target.
 	Credentials string            `yaml:"credentials"`                   // Name of a shared login.
@@ -186,6 +187,7 @@ func (f *Fleet) resolveSettings(d *Document, s *Settings) {
 	d.checkPositive(&s.Timeout, "timeout")
 	d.needFile(&s.KeyFile, "key_file")
 	s.TLS.Resolve(d)
+	s.Baseline.check(d)
 	s.JumpHost.resolve(d, f.Defaults.KnownHosts)
 	if shared, ok := f.Credentials[s.Credentials]; ok {
 		s.inheritLogin(*shared)
@@ -214,6 +216,7 @@ func (t *Target) inherit(d *Document, defaults *Defaults) {
 	if !d.Given(&t.Strict) {
 		t.Strict = defaults.Strict
 	}
+	t.inheritBaseline(d, defaults)
 	t.TLS.inherit(defaults.TLS)
 	t.JumpHost = cmp.Or(t.JumpHost, defaults.JumpHost)
 	if t.Credentials == "" {

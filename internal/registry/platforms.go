@@ -94,12 +94,16 @@ func (ps *Platforms) Source(t config.Target) (collector.Source, error) {
 // Assessed returns a target as assess judges it.
 func (ps *Platforms) Assessed(t config.Target) (assess.Target, error) {
 	p, err := ps.Named(t.Platform)
-	return assess.Target{Name: t.Name, Platform: p, Labels: t.Labels, Strict: strictness(t.Strict)}, err
+	target := assess.Target{Name: t.Name, Platform: p, Labels: t.Labels, Strict: strictness(t.Strict), NoBaseline: t.Baseline.Off}
+	if len(t.Baseline.Guarded) > 0 {
+		target.Guarded = t.Baseline.Guards
+	}
+	return target, err
 }
 
 // strictness chooses the unmanaged findings to report. Where both lists are given, a finding must fit both.
 func strictness(strict config.Strict) func(*pb.Finding) bool {
-	if !strict.All && len(strict.Resources) == 0 && len(strict.Classes) == 0 {
+	if !strict.IsSet() {
 		return nil
 	}
 	return func(f *pb.Finding) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/registry"
+	"github.com/netdrift/netdrift/internal/store"
 	"github.com/netdrift/netdrift/internal/text/suggest"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -25,9 +26,13 @@ const unnamed = "default"
 
 // Diff compares files, taken as they are. One of the paths may be "-".
 type Diff struct {
-	Intents []string // states, plans, intent files, or a device's own configuration
-	Live    string
-	Stdin   io.Reader
+	Intents  []string // states, plans, intent files, or a device's own configuration
+	Live     string
+	Baseline string // an earlier live file, if any
+	Stdin    io.Reader
+
+	Config *config.Config // if not nil, its rules apply, and its settings for the target
+	Ignore []string       // addresses and paths, as globs
 
 	Platform   string // inferred if empty
 	Target     string // inferred if empty
@@ -46,14 +51,14 @@ type wanted struct {
 
 // Run returns the findings, or an error if the files do not allow a comparison.
 func (d Diff) Run() (*pb.Report, error) {
-	if paths := append([]string{d.Live}, d.Intents...); slices.Contains(paths[slices.Index(paths, "-")+1:], "-") {
+	if paths := append([]string{d.Live, d.Baseline}, d.Intents...); slices.Contains(paths[slices.Index(paths, "-")+1:], "-") {
 		return nil, errors.New("only one file can come from standard input")
 	}
 	wants, err := d.readIntents()
 	if err != nil {
 		return nil, err
 	}
-	platforms := registry.NewPlatforms(model.NewMaskKey())
+	platforms := registry.NewPlatforms(d.maskKey())
 	p, tree, err := d.readLive(platforms, wants)
 	if err != nil {
 		return nil, err
@@ -62,10 +67,15 @@ func (d Diff) Run() (*pb.Report, error) {
 	if d.Target == "" && len(named) > 1 {
 		return nil, fmt.Errorf("the intent is for %d targets, so say with --target which one %s is; %s", len(named), d.Live, suggest.Instead("", named))
 	}
-	t, err := platforms.Assessed(config.Target{
-		Name:     cmp.Or(append([]string{d.Target}, append(named, unnamed)...)...),
-		Settings: config.Settings{Platform: p.Name(), Labels: d.Labels, Strict: config.Strict{All: d.Strict}},
-	})
+	rules, err := d.rules(wants)
+	if err != nil {
+		return nil, err
+	}
+	t, err := platforms.Assessed(d.settings(cmp.Or(append([]string{d.Target}, append(named, unnamed)...)...), p))
+	if err != nil {
+		return nil, err
+	}
+	baseline, err := readBaseline(d.Baseline, d.Stdin, p)
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +86,41 @@ func (d Diff) Run() (*pb.Report, error) {
 		return nil, err
 	case len(parts) == 0 && len(named) > 0:
 		return nil, fmt.Errorf("the intent has no resource for the target %q; %s", t.Name, suggest.Instead(t.Name, named))
-	case len(parts) == 0:
+	case len(parts) == 0 && len(wants) > 0:
 		return nil, nothingWanted(wants, p)
 	}
-	findings, status := assess.Assess(t, parts, tree)
-	return &pb.Report{Findings: findings, Targets: []*pb.Target{status}, Intents: intents}, nil
+	assessment := assess.AssessSince(t, parts, baseline, tree)
+	applyRules(rules, &assessment, assess.Evidence{})
+	return &pb.Report{Findings: assessment.Findings, Changes: assessment.Changes, Targets: []*pb.Target{assessment.Status}, Intents: intents}, nil
+}
+
+// settings returns those that the config has for a target, or else its defaults, with the flags laid over them.
+func (d Diff) settings(name string, p platform.Platform) config.Target {
+	t := config.Target{Name: name}
+	if d.Config != nil {
+		t.Settings = d.Config.Defaults.Settings
+		if i := slices.Index(d.Config.Names(), name); i >= 0 {
+			t.Settings = d.Config.Targets[i].Settings
+		}
+	}
+	labels := map[string]string{}
+	maps.Copy(labels, t.Labels)
+	maps.Copy(labels, d.Labels)
+	t.Platform, t.Labels, t.Baseline.Off = p.Name(), labels, false
+	if d.Strict {
+		t.Strict = config.Strict{All: true}
+	}
+	return t
+}
+
+// maskKey is that of the config's state_dir, under which its snapshots were masked, or else a new one.
+func (d Diff) maskKey() model.MaskKey {
+	if d.Config != nil {
+		if key, err := store.ReadMaskKey(string(d.Config.StateDir)); err == nil {
+			return key
+		}
+	}
+	return model.NewMaskKey()
 }
 
 func (d Diff) readIntents() (wants []wanted, err error) {

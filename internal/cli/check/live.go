@@ -26,6 +26,8 @@ type Options struct {
 	Labels   map[string]string
 	Parallel int
 	Timeout  time.Duration // for reading one target, in place of its own
+	Baseline string        // a folder of snapshots, named after their targets
+	Strict   bool          // on every target, whatever the config says
 
 	// Progress, if set, is told of each target as it is done, one at a time.
 	Progress func(status *pb.Target, done, total int)
@@ -37,24 +39,31 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 	if err != nil {
 		return nil, err
 	}
+	if options.Baseline != "" && !slices.ContainsFunc(chosen, func(i int) bool { return findSnapshot(options.Baseline, f.targets[i].Name) != "" }) {
+		return nil, fmt.Errorf("%[1]s holds no snapshot of these targets, such as %[2]s; write them with snapshot --dir %[1]s",
+			options.Baseline, snapshotPath("", f.targets[chosen[0]].Name, ".json"))
+	}
 	r := &pb.Report{Intents: f.intents, Warnings: f.warnings}
 
 	// An inventory may list more than Terraform manages. Such targets are passed over, unless they were asked for.
-	declared := slices.DeleteFunc(slices.Clone(chosen), func(i int) bool { return len(f.parts[f.targets[i].Name]) == 0 })
+	declared := slices.DeleteFunc(slices.Clone(chosen), func(i int) bool {
+		return len(f.parts[f.targets[i].Name]) == 0 && f.baselineOf(i, options) == ""
+	})
 	if passed := len(chosen) - len(declared); passed > 0 && len(declared) > 0 && len(options.Targets) == 0 && f.unreadableIntent() == nil {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("passed over %s of which no intent declares anything; validate lists them", report.Count(passed, "target")))
 		chosen = declared
 	}
 
 	r.Targets = make([]*pb.Target, len(chosen))
-	findings := make([][]*pb.Finding, len(chosen))
+	assessments := make([]assess.Assessment, len(chosen))
 	var group errgroup.Group
 	var progress sync.Mutex
 	done := 0
 	group.SetLimit(max(options.Parallel, 1))
 	for n, i := range chosen {
 		group.Go(func() error {
-			findings[n], r.Targets[n] = f.check(ctx, i, options.Timeout)
+			assessments[n] = f.check(ctx, i, options)
+			r.Targets[n] = assessments[n].Status
 			progress.Lock()
 			defer progress.Unlock()
 			done++
@@ -67,7 +76,9 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	r.Findings = slices.Concat(findings...)
+	for _, a := range assessments {
+		r.Findings, r.Changes = append(r.Findings, a.Findings...), append(r.Changes, a.Changes...)
+	}
 	return r, nil
 }
 
@@ -98,30 +109,38 @@ func noSuchTarget(name string, names []string) error {
 	return fmt.Errorf("there is no target %q; %s", name, suggest.Instead(name, names))
 }
 
-func (f *Fleet) check(ctx context.Context, i int, timeout time.Duration) ([]*pb.Finding, *pb.Target) {
-	t := f.targets[i]
-	evidence := assess.Evidence{Unreadable: f.unreadableIntent()}
-	status := &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels}
-	if len(f.parts[t.Name]) == 0 {
-		assess.Conclude(status, evidence)
-		return nil, status
+// baselineOf returns the path of the snapshot that is a target's baseline, or "".
+func (f *Fleet) baselineOf(i int, options Options) string {
+	if f.targets[i].NoBaseline {
+		return ""
 	}
-	tree, err := f.readTarget(ctx, i, timeout)
-	if err != nil {
+	return findSnapshot(options.Baseline, f.targets[i].Name)
+}
+
+func (f *Fleet) check(ctx context.Context, i int, options Options) assess.Assessment {
+	t := f.targets[i]
+	if options.Strict {
+		t.Strict = func(*pb.Finding) bool { return true }
+	}
+	evidence := assess.Evidence{Unreadable: f.unreadableIntent()}
+	unknown := func(err error) assess.Assessment {
+		status := &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels}
 		evidence.ReadError = err
 		assess.Conclude(status, evidence)
-		return nil, status
+		return assess.Assessment{Status: status}
 	}
-
-	findings, status := assess.Assess(t, f.parts[t.Name], tree)
-	findings = slices.DeleteFunc(findings, func(finding *pb.Finding) bool {
-		heldBack := evidence.Unreadable != nil && assess.NeedsEveryIntent(finding)
-		return heldBack || f.config.Ignores(finding, t.Labels)
-	})
-	status.LastRead = timestamppb.Now()
-	evidence.Findings = len(findings)
-	assess.Conclude(status, evidence)
-	return findings, status
+	baseline, err := readBaseline(f.baselineOf(i, options), nil, t.Platform)
+	if err != nil || len(f.parts[t.Name]) == 0 && !baseline.Exists() {
+		return unknown(err)
+	}
+	tree, err := f.readTarget(ctx, i, options.Timeout)
+	if err != nil {
+		return unknown(err)
+	}
+	assessment := assess.AssessSince(t, f.parts[t.Name], baseline, tree)
+	assessment.Status.LastRead = timestamppb.Now()
+	applyRules(f.config, &assessment, evidence)
+	return assessment
 }
 
 func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (model.Node, error) {
@@ -143,25 +162,4 @@ func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (m
 		return tree, fmt.Errorf("no whole answer in %s: %w", timeout, err)
 	}
 	return tree, withPinAdvice(ctx, f.config.Targets[i], err)
-}
-
-// Snapshot reads of one target what its intents call for, and returns it as a live file with its secrets masked.
-func (f *Fleet) Snapshot(ctx context.Context, name string, timeout time.Duration) ([]byte, error) {
-	i := slices.Index(f.config.Names(), name)
-	if i < 0 {
-		return nil, noSuchTarget(name, f.config.Names())
-	}
-	// What a snapshot lacks is missing to diff, so half of one is worse than none.
-	if f.unreadableIntent() != nil {
-		return nil, fmt.Errorf("the intents say what to read: %w", Errors(&pb.Report{Intents: f.intents}))
-	}
-	t := f.targets[i]
-	if len(assess.Roots(t.Platform, f.parts[name])) == 0 {
-		return nil, fmt.Errorf("target %s: no intent declares anything of it, so there is nothing to read", name)
-	}
-	tree, err := f.readTarget(ctx, i, timeout)
-	if err != nil {
-		return nil, fmt.Errorf("target %s: %w", name, err)
-	}
-	return t.Platform.Encode(tree)
 }

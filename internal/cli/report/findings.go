@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +19,12 @@ var marks = map[model.Kind]span{
 	model.Unmanaged: cyan.of("+"),
 }
 
+// severityMarks follow a finding's kind. A warning, which most are, has none.
+var severityMarks = map[string]span{
+	pb.SeverityCritical: (bold + ";" + red).of("  (critical)"),
+	pb.SeverityInfo:     faint.of("  (info)"),
+}
+
 // Findings prints findings alone, grouped by target and resource.
 func (p *Printer) Findings(findings []*pb.Finding) error {
 	for _, group := range groups(findings, (*pb.Finding).GetTarget) {
@@ -31,7 +35,7 @@ func (p *Printer) Findings(findings []*pb.Finding) error {
 	return p.flush()
 }
 
-// Event prints one event: a line, and below it the finding or conflict that it carries.
+// Event prints one event: a line, and below it the finding, change or conflict that it carries.
 func (p *Printer) Event(e *pb.Event) error {
 	what, tone := strings.TrimPrefix(e.GetType(), "netdrift."), yellow
 	if e.GetType() == pb.TypeResolved {
@@ -49,6 +53,9 @@ func (p *Printer) Event(e *pb.Event) error {
 	if e.GetFinding() != nil {
 		p.Now = e.GetTime().AsTime()
 		p.finding(e.GetFinding())
+	}
+	if e.GetChange() != nil {
+		p.change(e.GetChange())
 	}
 	if e.GetConflict() != nil {
 		p.conflict(e.GetConflict())
@@ -77,7 +84,7 @@ func (p *Printer) byResource(findings []*pb.Finding, severalIntents bool) {
 			origin += "  (tainted: Terraform will replace it)"
 		}
 		p.gap()
-		p.line(2, bold.of("# "+first.GetResource()), faint.of(origin))
+		p.line(2, bold.of("# "+cmp.Or(first.GetResource(), "in no resource")), faint.of(origin))
 		for _, f := range group {
 			p.finding(f)
 		}
@@ -90,16 +97,14 @@ func (p *Printer) byResource(findings []*pb.Finding, severalIntents bool) {
 func (p *Printer) finding(f *pb.Finding) {
 	kind := model.Kind(f.GetKind())
 	mark := marks[kind]
-	p.line(2, mark.style.f("%1s %s", mark.text, kind), plain.of(strings.TrimRight(" "+f.GetAttribute(), " ")))
+	p.line(2, mark.style.f("%1s %s", mark.text, kind), plain.of(strings.TrimRight(" "+f.GetAttribute(), " ")), severityMarks[f.GetSeverity()])
 	p.field("path", plain.of(f.GetPath()))
-	for _, name := range slices.Sorted(maps.Keys(f.GetContext())) {
-		p.field(name, plain.of(f.GetContext()[name]))
-	}
-	if f.GetExpected() != "" || kind == model.Changed {
-		p.field("expected", red.of(strconv.QuoteToGraphic(f.GetExpected())))
-	}
-	if f.GetActual() != "" || kind == model.Changed {
-		p.field("actual", green.of(strconv.QuoteToGraphic(f.GetActual())))
+	p.context(f.GetContext())
+	hasValues := f.GetExpected() != "" || f.GetActual() != "" // a secret's are left out
+	p.values("expected", f.GetExpected(), "actual", f.GetActual(), kind == model.Changed && hasValues)
+	p.content(f.GetContent())
+	if f.GetIncludes() > 0 {
+		p.field("with it", plain.of(Count(f.GetIncludes(), "more finding")+" of what lay inside"))
 	}
 	if f.GetHint() != "" {
 		p.field("hint", cyan.of(f.GetHint()))
@@ -168,7 +173,7 @@ func (p *Printer) conflict(c *pb.Conflict) {
 	p.line(2, red.of("! conflict"), plain.of(" not compared, since its owners disagree"))
 	p.field("path", plain.of(c.GetPath()))
 	for _, party := range c.GetParties() {
-		p.field("wants", plain.of(strconv.QuoteToGraphic(party.GetValue())),
+		p.field("wants", plain.of(strconv.Quote(party.GetValue())),
 			plain.of("  "+strings.TrimSuffix(party.GetResource()+"."+party.GetAttribute(), ".")), faint.of("  in "+party.GetIntent()))
 	}
 }

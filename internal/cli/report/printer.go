@@ -103,13 +103,26 @@ func (p *Printer) flush() error {
 	return err
 }
 
-// Escape spells out control characters, invisible ones and invalid bytes as Go would.
+// Escape spells out control characters, invisible ones, spaces other than the plain one, and invalid bytes as Go would.
 func Escape(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || isInvisible(r) }) {
 		return text
 	}
-	quoted := strconv.QuoteToGraphic(text)
-	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quoted[1 : len(quoted)-1])
+	quoted := strconv.Quote(text)
+	var escaped strings.Builder
+	for _, r := range strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quoted[1 : len(quoted)-1]) {
+		if isInvisible(r) {
+			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+// isInvisible reports whether a character counts as printable, and yet shows nothing.
+func isInvisible(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 // Count gives a number with its noun, as in "1 finding" and "2 findings".

@@ -18,6 +18,10 @@ func (p *Printer) Drift(r *pb.Report) error {
 	for _, f := range r.GetFindings() {
 		findings[f.GetTarget()] = append(findings[f.GetTarget()], f)
 	}
+	changes := map[string][]*pb.Change{}
+	for _, c := range r.GetChanges() {
+		changes[c.GetTarget()] = append(changes[c.GetTarget()], c)
+	}
 	p.warnings(r.GetWarnings())
 	for _, in := range r.GetIntents() {
 		if in.GetError() != "" || len(in.GetWarnings()) > 0 || len(in.GetUnassigned()) > 0 {
@@ -30,15 +34,16 @@ func (p *Printer) Drift(r *pb.Report) error {
 		gaps := slices.DeleteFunc(slices.Clone(t.GetCoverage().GetGaps()), func(gap *pb.Gap) bool {
 			return !p.Verbose && slices.Contains([]platform.Reason{platform.WriteOnly, platform.Action, platform.NotKnown}, platform.Reason(gap.GetReason()))
 		})
-		details := len(findings[t.GetName()])+len(gaps)+len(t.GetConflicts()) > 0
+		details := len(findings[t.GetName()])+len(changes[t.GetName()])+len(gaps)+len(t.GetConflicts()) > 0
 		if details {
 			p.gap()
-		} else if t.GetState() == pb.StateInSync && len(r.GetTargets()) > maxListed && !p.Verbose {
+		} else if t.GetState() != pb.StateUnknown && t.GetState() != pb.StateDrifted && len(r.GetTargets()) > maxListed && !p.Verbose {
 			continue
 		}
 		p.heading(t.GetName(), t.GetPlatform(), state(t))
 		if details {
 			p.byResource(findings[t.GetName()], len(r.GetIntents()) > 1)
+			p.changes(changes[t.GetName()])
 			p.gap()
 			p.notCompared(t, gaps)
 			p.gap()
@@ -72,6 +77,8 @@ func state(t *pb.Target) span {
 		return yellow.f("%s, and %d more past max_findings", Count(t.GetFindings(), "finding"), t.GetCapped())
 	case t.GetState() == pb.StateDrifted:
 		return yellow.of(Count(t.GetFindings(), "finding"))
+	case t.GetState() == pb.StateUnchanged:
+		return plain.of("no finding against its baseline, which is all that is compared")
 	}
 	return green.of("in sync")
 }
@@ -162,7 +169,11 @@ func (p *Printer) verdict(r *pb.Report) {
 		for _, group := range groups(r.GetFindings(), (*pb.Finding).GetKind) {
 			kinds = append(kinds, tally(len(group), "", group[0].GetKind()))
 		}
-		p.line(0, (bold + ";" + yellow).of("Drift:"), plain.f(" %s on %s.", list(kinds...), of(len(groups(r.GetFindings(), (*pb.Finding).GetTarget)))))
+		where := of(len(groups(r.GetFindings(), (*pb.Finding).GetTarget)))
+		if critical := count(r.GetFindings(), isCritical); critical > 0 {
+			where += fmt.Sprintf("; %d critical", critical)
+		}
+		p.line(0, (bold + ";" + yellow).of("Drift:"), plain.f(" %s on %s.", list(kinds...), where))
 	}
 	switch {
 	case states[pb.StateUnknown] > 0:
@@ -175,6 +186,28 @@ func (p *Printer) verdict(r *pb.Report) {
 	if total.GetChecked()+total.GetUnsupported()+total.GetSkipped() > 0 {
 		p.line(0, faint.of(covered(total)+"."))
 	}
+	if len(r.GetChanges()) > 0 {
+		p.line(0, plain.f("%s since the baseline, outside of intent and the guarded areas.", Count(len(r.GetChanges()), "change")))
+	}
+	switch without := count(r.GetTargets(), lacksBaseline); {
+	case without == len(r.GetTargets()) && without > 0:
+		p.line(0, faint.of("Additions were not looked for: there is no baseline."))
+	case without > 0:
+		p.line(0, faint.f("Additions were not looked for on %s, for lack of a baseline.", of(without)))
+	}
+}
+
+func isCritical(f *pb.Finding) bool { return f.GetSeverity() == pb.SeverityCritical }
+
+func lacksBaseline(t *pb.Target) bool { return t.GetCoverage().GetComparedWith() == pb.WithIntent }
+
+func count[T any](items []T, counts func(T) bool) (n int) {
+	for _, item := range items {
+		if counts(item) {
+			n++
+		}
+	}
+	return n
 }
 
 func covered(c *pb.Coverage) string {

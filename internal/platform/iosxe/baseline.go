@@ -51,6 +51,8 @@ func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 		return model.Operator // even those that come with the device, which Foreign keeps from being findings
 	case running.Holds(node.Schema):
 		return running.MakerOf(path, node)
+	case at.is("ip/http/server") || at.is("ip/http/secure-server"):
+		return model.Deliberate // the models call them on by default, which depends on the hardware
 	case p.Foreign(path, node), node.Value() == "1" && at.isAny(inVLAN1):
 		return model.Device
 	case at.is("native/interface/*") && isPhysical(node.Step):

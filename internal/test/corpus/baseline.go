@@ -49,3 +49,8 @@ func CheckBaselined(t *testing.T, p platform.Platform, runs []Run) {
 		t.Error("no run has a clean live file beside it")
 	}
 }
+
+// Campus returns a run of the campus's state against one of its live files, for the target sw1 or rt1.
+func Campus(target, live string) Run {
+	return Run{Folder: filepath.Join(testdata(), "campus"), Case: "campus", Intent: "terraform.tfstate", Live: live, Target: target}
+}

@@ -1,0 +1,147 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/store"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// KeepMaskKey gives the config's state_dir a key for masks, unless it has one.
+// A later command can compare the secrets in a snapshot only if it masks under the same key.
+func KeepMaskKey(c *config.Config) error {
+	if _, err := store.ReadMaskKey(string(c.StateDir)); !errors.Is(err, fs.ErrNotExist) {
+		return nil // Load warns of a key that it cannot read.
+	}
+	dir, err := store.OpenDir(string(c.StateDir))
+	if err != nil {
+		return err
+	}
+	_, err = dir.MaskKey(slog.New(slog.DiscardHandler))
+	return errors.Join(err, dir.Close())
+}
+
+// Snapshot reads of one target what its intents and its baseline call for, and returns it as a live file with its secrets masked.
+func (f *Fleet) Snapshot(ctx context.Context, name string, timeout time.Duration) ([]byte, error) {
+	i := slices.Index(f.config.Names(), name)
+	if i < 0 {
+		return nil, noSuchTarget(name, f.config.Names())
+	}
+	if err := f.knowsWhatToRead(); err != nil {
+		return nil, err
+	}
+	return f.snapshot(ctx, i, timeout)
+}
+
+// knowsWhatToRead fails while an intent is unreadable. What a snapshot lacks is missing to diff, so half of one is worse than none.
+func (f *Fleet) knowsWhatToRead() error {
+	if f.unreadableIntent() != nil {
+		return fmt.Errorf("the intents say what to read: %w", Errors(&pb.Report{Intents: f.intents}))
+	}
+	return nil
+}
+
+func (f *Fleet) snapshot(ctx context.Context, i int, timeout time.Duration) ([]byte, error) {
+	t := f.targets[i]
+	tree, err := f.readTarget(ctx, i, timeout)
+	if err != nil {
+		return nil, fmt.Errorf("target %s: %w", t.Name, err)
+	}
+	data, err := t.Platform.Encode(tree)
+	return append(bytes.TrimRight(data, "\n"), '\n'), err
+}
+
+// SnapshotInto writes a snapshot of each chosen target into a folder, and returns how many it wrote.
+// A target that cannot be read keeps its earlier file, and is named in the error.
+func (f *Fleet) SnapshotInto(ctx context.Context, folder string, options Options) (written int, err error) {
+	chosen, err := f.choose(options)
+	if err != nil {
+		return 0, err
+	}
+	if err := f.knowsWhatToRead(); err != nil {
+		return 0, err
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return 0, err
+	}
+	failures := make([]error, len(chosen))
+	var group errgroup.Group
+	group.SetLimit(max(options.Parallel, 1))
+	for n, i := range chosen {
+		group.Go(func() error {
+			data, err := f.snapshot(ctx, i, options.Timeout)
+			if err == nil {
+				err = replaceFile(snapshotPath(folder, f.targets[i].Name, ".json"), data)
+			}
+			failures[n] = err
+			return ctx.Err()
+		})
+	}
+	interrupted := group.Wait()
+	failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil })
+	if interrupted != nil {
+		return len(chosen) - len(failures), interrupted
+	}
+	return len(chosen) - len(failures), errors.Join(failures...)
+}
+
+// replaceFile keeps the earlier snapshot whole if the write fails.
+func replaceFile(path string, data []byte) error {
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return errors.Join(err, os.RemoveAll(path+".new"))
+	}
+	return os.Rename(path+".new", path)
+}
+
+// snapshotPath names a target's file in a folder of snapshots. A character that no file name may hold is escaped.
+func snapshotPath(folder, target, extension string) string {
+	return filepath.Join(folder, url.PathEscape(target)+extension)
+}
+
+// findSnapshot returns the path of a target's file in a folder of snapshots, or "".
+func findSnapshot(folder, target string) string {
+	for _, extension := range []string{".json", ".xml"} {
+		path := snapshotPath(folder, target, extension)
+		if _, err := os.Stat(path); folder != "" && !errors.Is(err, fs.ErrNotExist) {
+			return path
+		}
+	}
+	return ""
+}
+
+// readBaseline decodes a live file or snapshot that serves as a baseline. With no path, the tree is absent.
+func readBaseline(path string, stdin io.Reader, p platform.Platform) (model.Node, error) {
+	if path == "" {
+		return model.Node{}, nil
+	}
+	f, err := open(path, stdin)
+	if err != nil {
+		return model.Node{}, err
+	}
+	defer f.close()
+	text, err := f.text()
+	if err != nil {
+		return model.Node{}, err
+	}
+	tree, err := p.Decode(text)
+	if err != nil {
+		return model.Node{}, fmt.Errorf("cannot read the baseline %s as %s: %w", f.name, p.Name(), err)
+	}
+	return tree, nil
+}

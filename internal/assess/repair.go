@@ -173,8 +173,11 @@ func (e *Expectation) Damage(first *pb.Finding, drifts []Drift, window time.Dura
 	return damage
 }
 
-// Digest returns a hash of what a tree holds at a repair's nodes.
+// Digest returns a hash of what a tree holds at a repair's nodes. It is keyed, since a node may be sensitive.
 func Digest(nodes []string, tree model.Node) (string, error) {
+	if len(nodes) == 0 {
+		return "", nil
+	}
 	hash := sha256.New()
 	for _, text := range nodes {
 		path, err := tree.Schema.ParseExact(text)
@@ -190,5 +193,5 @@ func Digest(nodes []string, tree model.Node) (string, error) {
 			}
 		}
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:12]), nil
+	return tree.Schema.Mask(hex.EncodeToString(hash.Sum(nil))), nil
 }

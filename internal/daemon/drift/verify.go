@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -12,17 +13,35 @@ import (
 	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
+	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// Verify says whether a finding holds, by a read and a poll that began after it was asked.
+// Verify says whether findings hold and how to repair them, by a read and a poll that began after it was asked.
 // Until there have been such, it returns neither a verdict nor an error, and next says what it needs.
 // Do not call it while a new intent waits for ApplyIntent, unless the latest read has failed.
-func (t *Tracker) Verify(now, asked time.Time, id string) (verdict *pb.Verdict, next Next, err error) {
-	intents, d := t.intents.Own, t.drifts.all[id]
-	if d != nil && assess.NeedsEveryIntent(d.Finding) {
+func (t *Tracker) Verify(now, asked time.Time, request *pb.VerifyRequest) (verdict *pb.Verdict, next Next, err error) {
+	everyIntent := slices.ContainsFunc(request.GetIds(), func(id string) bool {
+		d := t.drifts.all[id]
+		return d != nil && assess.NeedsEveryIntent(d.Finding)
+	})
+	verdict, next, err = t.verifyBy(now, asked, request, everyIntent)
+	// The repair may hold more than was asked about, such as a stale entry beside a missing one.
+	if !everyIntent && slices.ContainsFunc(verdict.GetRepair().GetFindings(), assess.NeedsEveryIntent) {
+		return t.verifyBy(now, asked, request, true)
+	}
+	return verdict, next, err
+}
+
+// verifyBy is Verify by the word of the target's own documents, or of every intent.
+func (t *Tracker) verifyBy(now, asked time.Time, request *pb.VerifyRequest, everyIntent bool) (verdict *pb.Verdict, next Next, err error) {
+	intents := t.intents.Own
+	switch {
+	case request.GetDeviceOnly():
+		intents.Unreadable, intents.PolledAt = nil, asked
+	case everyIntent:
 		intents, next.PollAllAfter = t.intents.All, asked
-	} else {
+	default:
 		next.PollAfter = later(asked, t.comparedAt) // A new snapshot may have brought documents that were not polled.
 	}
 	if t.reading.Started.Before(asked) {
@@ -42,45 +61,115 @@ func (t *Tracker) Verify(now, asked time.Time, id string) (verdict *pb.Verdict, 
 	if status.State == pb.StateUnknown && status.Reason != pb.ReasonNothingCompared {
 		return nil, Next{}, fmt.Errorf("the target is unknown: %s", status.Error)
 	}
-	return t.verdict(now, id, intents.Locks), Next{}, nil
+	verdict, err = t.verdict(now, request, intents.Locks)
+	return verdict, Next{}, err
 }
 
-func (t *Tracker) verdict(now time.Time, id string, locks intentcache.Locks) *pb.Verdict {
-	verdict := &pb.Verdict{Labels: t.Target.Labels, Lock: pb.LockFree}
+func (t *Tracker) verdict(now time.Time, request *pb.VerifyRequest, locks intentcache.Locks) (*pb.Verdict, error) {
+	digest, err := assess.Digest(request.GetNodes(), t.tree)
+	if err != nil {
+		return nil, err
+	}
+	ids := request.GetIds()
+	verdict := &pb.Verdict{Digest: digest}
+	verdict.Holding = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return t.drifts.all[id] == nil })
+	if request.GetDeviceOnly() {
+		return verdict, nil
+	}
+
+	verdict.Labels, verdict.Lock = t.Target.Labels, pb.LockFree
 	if locks.Worst >= backend.LockOther {
 		verdict.Lock = pb.LockHeld
 	} else if locks.AnyUnknown {
 		verdict.Lock = pb.LockUnknown
 	}
-	fresh := t.describeAgain(id)
-	_, isAbsorbed := t.absorbed[id]
+	if len(ids) == 0 {
+		return verdict, nil
+	}
+	entries := map[string]alerts.Entry{}
 	t.Record.Update(now, func(tx *alerts.Tx) {
-		entry, ok := tx.Entry(id)
-		if !ok || entry.Accepted || !isAbsorbed && fresh == nil {
-			return
-		}
-		moved := later(entry.MovedAt, entry.Finding.FirstSeen.AsTime())
-		verdict.Finding, verdict.SettlesAt = entry.Finding, timestamppb.New(moved.Add(t.policy.Settle))
-		if !isAbsorbed {
-			f := proto.CloneOf(entry.Finding)
-			f.Kind, f.Expected, f.Actual, f.Fix = fresh.Kind, fresh.Expected, fresh.Actual, fresh.Fix
-			verdict.Finding = f
+		for _, entry := range tx.Entries() {
+			entries[entry.Finding.Id] = entry
 		}
 	})
-	return verdict
+	entry, recorded := entries[ids[0]]
+	if !recorded || entry.Accepted {
+		return verdict, nil
+	}
+	if _, isAbsorbed := t.absorbed[ids[0]]; isAbsorbed {
+		verdict.Finding, verdict.SettlesAt = entry.Finding, t.settlesAt(entries, entry.Finding)
+		return verdict, nil
+	}
+
+	drifts := t.repairable(entries)
+	first := slices.IndexFunc(drifts, func(d assess.Drift) bool { return d.Tracked.Id == ids[0] })
+	if first < 0 {
+		return verdict, nil
+	}
+	e, fresh := t.expectation(), drifts[first].Tracked
+	verdict.Repair, verdict.Refusal = e.Plan(ids, drifts, t.tree)
+	verdict.Damage = e.Damage(entry.Finding, drifts, request.GetWindow().AsDuration())
+	verdict.SettlesAt = t.settlesAt(entries, verdict.Repair.GetFindings()...)
+	// The fix may have changed although the drift has not, because it can name its neighbours, or its place in a list.
+	f := proto.CloneOf(entry.Finding)
+	f.Kind, f.Expected, f.Actual, f.Fix = fresh.Kind, fresh.Expected, fresh.Actual, e.OwnFix(drifts[first].Finding, t.tree)
+	verdict.Finding = f
+	return verdict, nil
 }
 
-// describeAgain returns a drift as the tree has it now, or nil. Its fix may have changed although the drift has not,
-// because a fix can name its neighbours, or its place in a list.
-func (t *Tracker) describeAgain(id string) *pb.Finding {
-	if t.drifts.all[id] == nil {
-		return nil
+// settlesAt returns until when an apply may be what moved the device at any of these findings.
+func (t *Tracker) settlesAt(entries map[string]alerts.Entry, findings ...*pb.Finding) *timestamppb.Timestamp {
+	var moved time.Time
+	for _, f := range findings {
+		moved = later(moved, later(entries[f.Id].MovedAt, f.FirstSeen.AsTime()))
 	}
+	return timestamppb.New(moved.Add(t.policy.Settle))
+}
+
+// findings returns all that differs in the tree as it is now.
+func (t *Tracker) findings() []model.Finding {
 	e := t.expectation()
-	for _, f := range compare.All(e.Claims, t.tree, e.Options()) {
-		if assess.ID(t.Target.Name, f) == id {
-			return e.Describe(f, t.tree)
+	return compare.All(e.Claims, t.tree, e.Options())
+}
+
+// repairable returns the drifts that a repair has to reckon with: all but the ignored and the accepted ones.
+// A finding that is folded into another has that one's cause, status and time, and no seq.
+func (t *Tracker) repairable(entries map[string]alerts.Entry) []assess.Drift {
+	var drifts, standIns []assess.Drift
+	var folded []model.Finding
+	for _, f := range t.findings() {
+		id := assess.ID(t.Target.Name, f)
+		d := t.drifts.all[id]
+		entry, recorded := entries[id]
+		if f.Folded && !recorded {
+			folded = append(folded, f)
+			continue
+		}
+		if d == nil || entry.Accepted || t.policy.Ignores(d.Finding) {
+			continue
+		}
+		tracked := proto.CloneOf(entry.Finding)
+		if !recorded || t.drifts.unconfirmed[id] != nil {
+			tracked = proto.CloneOf(d.Finding)
+			tracked.Status, tracked.FirstSeen = "", timestamppb.New(d.Since)
+		}
+		tracked.Fix = nil
+		drifts = append(drifts, assess.Drift{Finding: f, Tracked: tracked})
+		if f.Includes > 0 {
+			standIns = append(standIns, drifts[len(drifts)-1])
 		}
 	}
-	return nil
+
+	for _, f := range folded {
+		i := slices.IndexFunc(standIns, func(d assess.Drift) bool { return f.Path.HasPrefix(d.Path) })
+		if i < 0 {
+			continue
+		}
+		shown, tracked := standIns[i].Tracked, t.expectation().Describe(f, t.tree)
+		tracked.Cause, tracked.Status, tracked.FirstSeen, tracked.Fix = shown.Cause, shown.Status, shown.FirstSeen, nil
+		if !t.policy.Ignores(tracked) {
+			drifts = append(drifts, assess.Drift{Finding: f, Tracked: tracked})
+		}
+	}
+	return drifts
 }

@@ -33,10 +33,25 @@ With a folder of snapshots as their baseline, it also accounts for what no inten
 	cmd.Flags().StringVar(&options.Baseline, "baseline", "", "the `folder` with an earlier snapshot of each target, as snapshot --dir writes them")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "also report what no intent declares, on every target")
 	timeoutFlag(cmd, &options.Timeout)
+	replay := replayFlag(cmd)
 	out := outputFlags(cmd).withFix(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
-		fleet, err := loadFleet(cmd, *path)
+		c, err := loadConfig(*path, config.Full)
+		if err != nil {
+			return err
+		}
+		if *replay != "" {
+			playing, err := startReplay(*replay, targets, options.Labels)
+			if err != nil {
+				return err
+			}
+			defer playing.Stop()
+			if targets, err = playing.Redirect(c); err != nil {
+				return err
+			}
+		}
+		fleet, err := check.Load(cmd.Context(), c)
 		if err != nil {
 			return err
 		}

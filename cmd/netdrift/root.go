@@ -28,7 +28,7 @@ To see it work, run "netdrift demo". To start on your own network, run "netdrift
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 
-	addGroup(root, "Set up", newDemoCommand(), newInitCommand(), newValidateCommand(), newExplainCommand())
+	addGroup(root, "Set up", newDemoCommand(), newInitCommand(), newValidateCommand(), newDoctorCommand(), newExplainCommand())
 
 	addGroup(root, "Compare once", newCheckCommand(), newDiffCommand(), newSnapshotCommand())
 

@@ -161,5 +161,5 @@ func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (m
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return tree, fmt.Errorf("no whole answer in %s: %w", timeout, err)
 	}
-	return tree, withPinAdvice(ctx, f.config.Targets[i], err)
+	return tree, withPinAdvice(f.config.Targets[i], err)
 }

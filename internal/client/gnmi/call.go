@@ -97,6 +97,9 @@ func (c *call) failed(err error) error {
 	err = explain(s)
 	if s.Code() == codes.Unavailable {
 		c.conn.loggedIn.Store(false) // gRPC reconnects unseen.
+		if failure := c.conn.handshakeErr.Load(); failure != nil && *failure != nil {
+			return fmt.Errorf("unreachable: TLS handshake: %w", *failure)
+		}
 	}
 	if !errors.Is(err, ErrDenied) {
 		return err

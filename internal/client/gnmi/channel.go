@@ -35,7 +35,8 @@ type channel struct {
 
 type connection struct {
 	*grpc.ClientConn
-	loggedIn atomic.Bool // The device has accepted the login of a call.
+	loggedIn     atomic.Bool // The device has accepted the login of a call.
+	handshakeErr atomic.Pointer[error]
 }
 
 // Close drops the connection and ends the calls on it. A later call connects again.
@@ -80,16 +81,18 @@ func (c *channel) connect() (*connection, error) {
 		_ = c.drop()
 	}
 	if c.conn == nil {
-		conn, err := grpc.NewClient("passthrough:///"+c.options.Address, c.dialOptions()...)
+		conn := &connection{}
+		var err error
+		conn.ClientConn, err = grpc.NewClient("passthrough:///"+c.options.Address, c.dialOptions(conn)...)
 		if err != nil {
 			return nil, fmt.Errorf("address %q: %w", c.options.Address, err)
 		}
-		c.conn = &connection{ClientConn: conn}
+		c.conn = conn
 	}
 	return c.conn, nil
 }
 
-func (c *channel) dialOptions() []grpc.DialOption {
+func (c *channel) dialOptions(conn *connection) []grpc.DialOption {
 	options := []grpc.DialOption{
 		grpc.WithNoProxy(),
 		grpc.WithDisableRetry(),
@@ -114,5 +117,6 @@ func (c *channel) dialOptions() []grpc.DialOption {
 		return append(options, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	}
 	// TLS already buffers a record, and a second buffer would cost each connection 32 KiB.
-	return append(options, grpc.WithTransportCredentials(credentials.NewTLS(c.options.TLS)), grpc.WithReadBufferSize(0))
+	secure := handshakeKeeper{credentials.NewTLS(c.options.TLS), conn}
+	return append(options, grpc.WithTransportCredentials(secure), grpc.WithReadBufferSize(0))
 }

@@ -17,15 +17,15 @@ type Trace struct {
 // Exchange is one request and its outcome. It holds no body, and so no secret.
 type Exchange struct {
 	// Protocol is gnmi, netconf or https.
-	Protocol string
+	Protocol string `json:"protocol"`
 	// Request names what was asked, such as "Get", "get-config" or "POST /login".
-	Request string
+	Request string `json:"request"`
 	// Status is the gRPC code, the NETCONF error-tag or the HTTP status. It is empty if no answer came.
-	Status string
+	Status string `json:"status"`
 	// Message is the text of a refusal.
-	Message string
+	Message string `json:"message,omitempty"`
 	// Bytes is the size of the answer.
-	Bytes int
+	Bytes int `json:"bytes"`
 }
 
 type key struct{}

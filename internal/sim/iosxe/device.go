@@ -9,12 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"weak"
 
 	"google.golang.org/grpc"
 
+	"github.com/netdrift/netdrift/internal/client/trace"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -37,6 +39,10 @@ type Options struct {
 	// GNMIAddress and NETCONFAddress default to a free port of 127.0.0.1.
 	GNMIAddress, NETCONFAddress string
 	Quirks                      Quirks
+	// Unsaved starts the device with a configuration that is not saved.
+	Unsaved bool
+	// Script holds a real device's exchanges. Each request gets the refusal, if any, that the next of its kind got there.
+	Script []trace.Exchange
 }
 
 // OnChange is what a device does with a subscription to changes, in either protocol.
@@ -79,7 +85,8 @@ type Device struct {
 	encoded  weak.Pointer[[]byte] // native as JSON: kept between reads, yet no burden on a fleet's memory
 	unsaved  bool
 	quirks   Quirks
-	released chan struct{} // closed when the quirks change
+	script   []trace.Exchange // what is left of it
+	released chan struct{}    // closed when the quirks change
 	watchers map[*watcher]struct{}
 
 	power   sync.Mutex
@@ -97,7 +104,7 @@ func Start(options Options) (*Device, error) {
 	if err := d.Load(options.Config); err != nil {
 		return nil, err
 	}
-	d.Save()
+	d.unsaved, d.script = options.Unsaved, slices.Clone(options.Script)
 	if err := d.Restart(); err != nil {
 		return nil, err
 	}

@@ -38,7 +38,10 @@ func (d *Device) serveGNMI(listener net.Listener) {
 func (s gnmiServer) admit(ctx context.Context) (user string, _ Quirks, _ error) {
 	quirks, awake := s.device.awake(ctx.Done())
 	user = strings.Join(metadata.ValueFromIncomingContext(ctx, "username"), "")
-	switch {
+	method, _ := grpc.Method(ctx)
+	switch scripted := s.device.scriptedStatus(method[strings.LastIndexByte(method, '/')+1:]); {
+	case scripted != nil:
+		return "", quirks, scripted
 	case !awake:
 		return "", quirks, status.FromContextError(ctx.Err()).Err()
 	case !s.device.accepts(user, strings.Join(metadata.ValueFromIncomingContext(ctx, "password"), "")):

@@ -96,7 +96,9 @@ func (s *session) answer(ctx context.Context, operation *element) string {
 		s.device.writes.Add(1)
 	}
 	quirks, awake := s.device.awake(ctx.Done())
-	switch {
+	switch scripted := s.device.scriptedRPCError(name); {
+	case scripted != "":
+		return scripted
 	case name == "close-session":
 		s.server.release(s)
 		return ok

@@ -72,6 +72,8 @@ func recognise(head []byte, rest *meter, opts Options) (*Document, error) {
 		return parseYAMLRules(head)
 	case looksLikePlanText(head):
 		return nil, errors.New("this is a plan as text for people; " + showAdvice)
+	case isSnippet(opts.Name, head):
+		return parseSnippet(opts.Name, head)
 	}
 	return nil, ErrNotIntent
 }

@@ -3,6 +3,7 @@ package intent
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 type Rule struct {
 	model.Rule
 	Selector Selector `json:"selector,omitzero"`
-	Line     int      `json:"line"` // of its path
+	Line     int      `json:"line"` // of its path or its CLI text
 
 	memberLines map[string]int
 }
@@ -37,9 +38,10 @@ type Selector struct {
 func (s Selector) IsZero() bool { return len(s.Targets) == 0 && len(s.Labels) == 0 }
 
 var (
-	fileKeys = []string{"version", "rules", "definitions", "$schema"}
-	ruleKeys = []string{"name", "description", "targets", "labels", "path", "mode", "value"}
-	modes    = []string{string(model.Merge), string(model.Exact), string(model.Absent)}
+	fileKeys   = []string{"version", "rules", "definitions", "$schema"}
+	ruleKeys   = []string{"name", "description", "targets", "labels", "path", "cli", "mode", "value", "pattern", "each", "when", "unless", "severity"}
+	severities = []string{"critical", "warning", "info"}
+	modes      = []string{string(model.Merge), string(model.Exact), string(model.Absent)}
 )
 
 func readRules(root *yaml.Node) (*Document, error) {
@@ -88,15 +90,18 @@ func (w *walker) rule(node *yaml.Node) (Rule, error) {
 	if err != nil {
 		return rule, err
 	}
-	for _, key := range []string{"name", "path", "mode"} {
+	for _, key := range []string{"name", "path", "cli", "mode", "pattern", "severity"} {
 		if field := fields[key]; field != nil && !isText(field) {
 			return rule, errorAt(field, "`%s` must be text", key)
 		}
 	}
-	if fields["path"] == nil || !strings.HasPrefix(fields["path"].Value, "/") {
-		return rule, errorAt(cmp.Or(fields["path"], node), "a rule needs a `path` that starts with /")
+	rule.Mode = model.Merge
+	if err := readSubject(&rule, node, fields); err != nil {
+		return rule, err
 	}
-	rule.Path, rule.Line, rule.Mode = strings.TrimSpace(fields["path"].Value), fields["path"].Line, model.Merge
+	if err := w.readOptions(&rule, fields); err != nil {
+		return rule, err
+	}
 	if name := fields["name"]; name != nil {
 		rule.Name = name.Value
 	}
@@ -111,7 +116,11 @@ func (w *walker) rule(node *yaml.Node) (Rule, error) {
 	}
 
 	switch value := fields["value"]; {
-	case value == nil && rule.Mode == model.Exact:
+	case value != nil && (rule.CLI != "" || rule.Pattern != ""):
+		return rule, errorAt(value, "a rule with `cli` or `pattern` takes no `value`")
+	case rule.Pattern != "" && rule.Mode == model.Exact:
+		return rule, errorAt(node, "a rule with a `pattern` is merge or absent")
+	case value == nil && rule.Mode == model.Exact && rule.CLI == "":
 		return rule, errorAt(node, "an exact rule needs a `value`; write `value: {}` for a node with nothing below it")
 	case value == nil:
 		return rule, nil
@@ -123,6 +132,70 @@ func (w *walker) rule(node *yaml.Node) (Rule, error) {
 	rule.memberLines = map[string]int{}
 	rule.Value, err = w.appendJSON(nil, fields["value"], rule.memberLines, 0)
 	return rule, err
+}
+
+// readSubject reads what a rule is about: a path, or lines of the CLI.
+func readSubject(rule *Rule, node *yaml.Node, fields map[string]*yaml.Node) error {
+	switch path, cli := fields["path"], fields["cli"]; {
+	case path != nil && cli != nil:
+		return errorAt(cli, "a rule has either `path` or `cli`")
+	case cli != nil && fields["name"] == nil:
+		return errorAt(node, "a rule with `cli` needs a `name`")
+	case cli != nil && (cli.Style&yaml.FoldedStyle != 0 || strings.TrimSpace(cli.Value) == ""):
+		return errorAt(cli, "write the lines below `cli: |`, which keeps them apart")
+	case cli != nil:
+		rule.CLI, rule.Line = cli.Value, cli.Line
+	case path == nil || !strings.HasPrefix(path.Value, "/"):
+		return errorAt(cmp.Or(path, node), "a rule needs a `path` that starts with /, or `cli`")
+	case fields["each"] != nil:
+		return errorAt(fields["each"], "`each` goes with `cli`; in a `path`, write a glob in a key")
+	default:
+		rule.Path, rule.Line = strings.TrimSpace(path.Value), path.Line
+	}
+	return nil
+}
+
+// readOptions reads the keys with which one rule matches many entries or values, and its severity.
+func (w *walker) readOptions(rule *Rule, fields map[string]*yaml.Node) error {
+	if severity := fields["severity"]; severity != nil {
+		if !slices.Contains(severities, severity.Value) {
+			return errorAt(severity, "`severity` must be critical, warning or info")
+		}
+		rule.Severity = severity.Value
+	}
+	if pattern := fields["pattern"]; pattern != nil {
+		if _, err := regexp.Compile(pattern.Value); err != nil || pattern.Value == "" {
+			return errorAt(pattern, "`pattern` is not a regular expression in RE2's syntax")
+		}
+		rule.Pattern = pattern.Value
+	}
+	var errs [3]error
+	rule.Each, errs[0] = w.texts(fields["each"], "each")
+	rule.When, errs[1] = w.texts(fields["when"], "when")
+	rule.Unless, errs[2] = w.texts(fields["unless"], "unless")
+	return cmp.Or(errs[:]...)
+}
+
+// texts reads one text or a list of them. The node may be nil.
+func (w *walker) texts(node *yaml.Node, key string) (texts []string, err error) {
+	if node == nil {
+		return nil, nil
+	}
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	for _, item := range items {
+		item, err = w.visit(item, 0)
+		if err != nil {
+			return nil, err
+		}
+		if !isText(item) || strings.TrimSpace(item.Value) == "" {
+			return nil, errorAt(item, "`%s` must be text, or a list of texts", key)
+		}
+		texts = append(texts, strings.TrimSpace(item.Value))
+	}
+	return texts, nil
 }
 
 func (w *walker) selector(targets, labels *yaml.Node) (Selector, error) {

@@ -53,4 +53,15 @@ type Rule struct {
 	Mode  Mode            `json:"mode"`
 	Path  string          `json:"path"`            // in the form that findings use
 	Value json.RawMessage `json:"value,omitempty"` // the node's content, in the platform's JSON
+
+	// CLI is, in place of Path, lines of the device's command line. Each holds the globs for the headers above them.
+	CLI  string   `json:"cli,omitempty"`
+	Each []string `json:"each,omitempty"`
+
+	// When and Unless are conditions on each entry that the rule matches: lines of the CLI, or paths with an optional " = value".
+	When   []string `json:"when,omitempty"`
+	Unless []string `json:"unless,omitempty"`
+	// Pattern is, in place of a value, a regular expression for all of it.
+	Pattern  string `json:"pattern,omitempty"`
+	Severity string `json:"severity,omitempty"` // of its findings; empty for the default
 }

@@ -22,9 +22,11 @@ func ID(target string, f model.Finding) string {
 // Describe gives a finding as people see it, with its fix and its default severity.
 func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
 	finding := e.describe(f, tree)
+	paste := finding.GetFix().GetCli()
 	finding.Severity = e.severity(f, tree)
 	fix, cut := e.fix(f, tree)
 	finding.Fix, finding.Truncated = fix, finding.GetTruncated() || cut
+	finding.Fix.Cli = paste
 	e.hideSensitive(f, finding)
 	return finding
 }
@@ -55,6 +57,7 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	}
 	finding.Content, cutContent = e.content(f.Path, subjectOf(f, tree))
 	finding.Truncated = cutExpected || cutActual || cutContent
+	e.addCommands(f, tree, finding)
 	return finding
 }
 
@@ -89,6 +92,8 @@ func (e *Expectation) addsToStatement(f model.Finding) bool {
 // severity is critical in a guarded area, a warning for other drift of a declared resource, and else only for information.
 func (e *Expectation) severity(f model.Finding, tree model.Node) string {
 	switch {
+	case e.severities[f.Owner] != "" && f.Origin != model.FromBaseline:
+		return e.severities[f.Owner]
 	case compare.IsGuarded(e.Claims, e.guarded(), f.Path, subjectOf(f, tree)):
 		return pb.SeverityCritical
 	case f.Owner != nil:

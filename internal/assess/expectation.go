@@ -24,6 +24,11 @@ type Expectation struct {
 	// Planned holds what the plans among them withdraw.
 	Planned []model.Withdrawal
 
+	// Environment sums up what the claims look up in a tree. They must be declared anew when it changes. It holds no claim.
+	Environment func(live model.Node) string
+
+	// severities holds those that rules give to their findings.
+	severities map[*model.Owner]string
 	// unplaced holds the resources that declare nothing because their place is not known, and so withdraw nothing either.
 	unplaced map[OwnerName]bool
 	// masked holds the resources whose sensitive values are not at hand.
@@ -69,7 +74,7 @@ func Roots(p platform.Platform, parts []*TargetIntent) []string {
 			resources = append(resources, resource)
 		}
 		for _, rule := range part.Rules {
-			if path, err := p.Schema().ParseExact(rule.Path); err == nil {
+			if path, err := p.Schema().ParseExact(rule.Path); err == nil && rule.CLI == nil {
 				rules = append(rules, path)
 			}
 		}
@@ -83,7 +88,8 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	e := &Expectation{
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
 		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{},
-		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{},
+		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{}, severities: map[*model.Owner]string{},
+		Environment: environmentOf(p, parts),
 	}
 	for _, part := range parts {
 		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{part.Kind, part.Serial}
@@ -99,13 +105,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 				e.unplaced[NameOf(owner)] = true
 			}
 		}
-		for _, rule := range part.Rules {
-			gaps := rule.gaps(p.Schema())
-			if err := rule.declare(e.Claims, e.addRule(part, rule.Name), p); err != nil {
-				gaps = platform.Coverage{{Reason: platform.Unsupported, Detail: err.Error()}}
-			}
-			e.cover(rule.Name, gaps)
-		}
+		e.declareRules(part, live, false)
 		if part.Config.Exists() {
 			whole := e.Claims.For(e.addRule(part, part.Intent)).Own()
 			config := configurationOf(part.Config)
@@ -113,6 +113,9 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 			whole.RequireSecrets(config)
 			e.Coverage.Checked++
 		}
+	}
+	for _, part := range parts {
+		e.declareRules(part, live, true)
 	}
 	e.withdrawPlanned(parts, live)
 	e.findHiddenClaims()
@@ -128,6 +131,18 @@ func configurationOf(tree model.Node) model.Node {
 		}
 	}
 	return tree
+}
+
+// declareRules declares either the rules with a pattern or the others. A pattern gives way to a value, so those come last.
+func (e *Expectation) declareRules(part *TargetIntent, live model.Node, withPattern bool) {
+	for _, rule := range part.Rules {
+		if (rule.Pattern != "") != withPattern {
+			continue
+		}
+		owner := e.addRule(part, rule.Name)
+		e.severities[owner] = rule.Severity
+		e.cover(rule.Name, rule.declare(e.Claims, owner, e.Target.Platform, live))
+	}
 }
 
 func ownerOf(part *TargetIntent, resource model.Resource) *model.Owner {

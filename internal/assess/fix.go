@@ -82,6 +82,8 @@ func whyUnsafe(f model.Finding, edits []*pb.Edit) string {
 		switch text := edit.GetPath() + edit.GetBody(); {
 		case platform.Hides(text):
 			return "it involves a secret, which netdrift does not hold"
+		case platform.IsPattern(text):
+			return "the rule gives a pattern, and no value to write"
 		case printable(text) != text:
 			return "it holds text that is not UTF-8"
 		}

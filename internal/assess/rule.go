@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/netdrift/netdrift/internal/platform"
@@ -14,6 +15,14 @@ type Rule struct {
 	Path  string     `json:"path"`            // exact
 	Nodes []RuleNode `json:"nodes,omitempty"` // those with nothing below them, in order
 	Bare  bool       `json:"bare,omitempty"`  // it has no value
+
+	// OnlyEntries says that a rule about a whole list is exact in which entries there are, and not in what they hold.
+	OnlyEntries bool `json:"only_entries,omitempty"`
+
+	Severity string   `json:"severity,omitempty"`
+	Pattern  string   `json:"pattern,omitempty"`
+	Globs    *Globs   `json:"globs,omitempty"` // nil for a rule about one node
+	CLI      *Snippet `json:"cli,omitempty"`   // in place of Path
 }
 
 // RuleNode is one end of a rule's subtree.
@@ -22,11 +31,42 @@ type RuleNode struct {
 	Value string `json:"value,omitempty"`
 }
 
-func (r Rule) declare(claims *model.Claims, owner *model.Owner, p platform.Platform) error {
+// declare adds the rule's claims, and lists what it leaves out. live is absent where no device was read.
+func (r Rule) declare(claims *model.Claims, owner *model.Owner, p platform.Platform, live model.Node) platform.Coverage {
+	var gaps platform.Coverage
+	path, err := p.Schema().ParseExact(r.Path)
+	switch {
+	case err != nil:
+	case r.CLI != nil:
+		gaps, err = r.declareSnippet(claims, owner, p, live)
+	case cannotJudge(p, path, live) != "":
+		err = errors.New(cannotJudge(p, path, live))
+	case r.Globs != nil:
+		gaps, err = r.declareMany(claims, owner, p, live)
+	default:
+		err = r.declareOne(claims, owner, p, live)
+	}
+	if err != nil {
+		return platform.Coverage{{Reason: platform.Unsupported, Detail: err.Error()}}
+	}
+	return append(gaps, r.gaps(p.Schema())...)
+}
+
+func cannotJudge(p platform.Platform, path model.Path, live model.Node) string {
+	if cli, ok := p.(platform.CLI); ok {
+		return cli.CannotJudge(path, live)
+	}
+	return ""
+}
+
+func (r Rule) declareOne(claims *model.Claims, owner *model.Owner, p platform.Platform, live model.Node) error {
 	root := p.Schema()
 	path, err := root.ParseExact(r.Path)
 	if err != nil {
 		return err
+	}
+	if r.Pattern != "" {
+		return r.declarePattern(claims, owner, p, path, live)
 	}
 	tree := root.Step().Empty()
 	for _, end := range r.Nodes {
@@ -44,7 +84,7 @@ func (r Rule) declare(claims *model.Claims, owner *model.Owner, p platform.Platf
 		tree = tree.With(at.Parent(), node)
 	}
 
-	parent := claims.For(owner).Walk(path.Parent())
+	parent := walkPaired(claims.For(owner), path.Parent(), p)
 	if !isWholeList(path) {
 		top := parent.Child(path.Last()).Own()
 		r.declareNode(top, tree.At(path))
@@ -57,7 +97,10 @@ func (r Rule) declare(claims *model.Claims, owner *model.Owner, p platform.Platf
 	// The rule is about all entries of a list. Those it holds came as siblings.
 	list := path.Last().Schema
 	if r.Mode != model.Merge {
-		parent.Whole(list, nil)
+		parent.Whole(list, r.mayBeStale(p, path))
+	}
+	if r.OnlyEntries {
+		r.Mode = model.Merge
 	}
 	var order []model.Step
 	for _, entry := range tree.At(path.Parent()).Sorted() {
@@ -68,6 +111,18 @@ func (r Rule) declare(claims *model.Claims, owner *model.Owner, p platform.Platf
 		parent.InOrder(order)
 	}
 	return nil
+}
+
+// mayBeStale spares, in a rule about only the entries of a list, those that the device comes with.
+func (r Rule) mayBeStale(p platform.Platform, list model.Path) func(entry model.Node) bool {
+	policy, ok := p.(model.BaselinePolicy)
+	if !ok || !r.OnlyEntries {
+		return nil
+	}
+	return func(entry model.Node) bool {
+		maker := policy.MakerOf(list.Parent().Append(entry.Step), entry)
+		return maker == model.Operator || maker == model.Shared
+	}
 }
 
 func (r Rule) declareNode(cursor model.Cursor, node model.Node) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,8 +30,8 @@ func readRule(written intent.Rule, route Route, targets []Target) (map[string]Ru
 			continue
 		}
 		r, ok := readings[target.Platform.Name()]
-		if !ok {
-			r.rule, r.err = flatten(written.Rule, target.Platform)
+		if !ok || usesLabels(written.Rule) {
+			r.rule, r.err = readFor(written.Rule, target)
 			readings[target.Platform.Name()] = r
 		}
 		if r.err == nil {
@@ -50,10 +49,20 @@ func readRule(written intent.Rule, route Route, targets []Target) (map[string]Ru
 	if typo, ok := errors.AsType[*model.NameError](refusal); ok {
 		line = written.LineOf(typo.Name)
 	}
+	if line == 0 { // a file of CLI text, whose errors name their own line
+		return nil, refusal
+	}
 	if isNameless(written.Rule) {
 		return nil, fmt.Errorf("line %d: %w", line, refusal)
 	}
 	return nil, fmt.Errorf("line %d: rule %s: %w", line, written.Name, refusal)
+}
+
+func readFor(written model.Rule, target Target) (Rule, error) {
+	if written.CLI != "" {
+		return readSnippet(written, target)
+	}
+	return readGlobs(written, target.Platform)
 }
 
 // selects reports whether a rule of an intent file is for a target.
@@ -88,17 +97,12 @@ func readSubtree(written model.Rule, p platform.Platform) (model.Path, []model.N
 	return path, entries, err
 }
 
-// wildcard matches a key that is meant as a glob. A regular expression, which a key may be, has something to repeat.
-var wildcard = regexp.MustCompile(`(^|[^.)\]])\*`)
-
 // checkMeaning refuses a rule that would pass, or fail, on every device.
 func checkMeaning(written model.Rule, path model.Path) error {
-	for _, step := range path {
-		if slices.ContainsFunc(step.Keys(), wildcard.MatchString) {
-			return errors.New("the keys in a path are not globs; write one rule for each entry")
-		}
-	}
 	switch s := path.Last().Schema; {
+	case written.Pattern != "" && (s.Shape != model.Leaf || s.Secret):
+		return fmt.Errorf("a pattern is for the value of a leaf that is no secret, and %s is none", s.Name)
+	case written.Pattern != "":
 	case isWholeList(path) && written.Mode == model.Merge && len(written.Value) == 0:
 		return fmt.Errorf("%s is a list: name one entry in the path, or give the entries as the value", s.Name)
 	case written.Mode == model.Absent && s.HasDefault && s.Default == "true":
@@ -134,7 +138,9 @@ func flatten(written model.Rule, p platform.Platform) (Rule, error) {
 	if err != nil {
 		return Rule{}, err
 	}
-	rule := Rule{Name: written.Name, Mode: written.Mode, Path: path.Exact(), Bare: len(written.Value) == 0}
+	rule := Rule{Name: written.Name, Mode: written.Mode, Path: path.Exact(), Bare: len(written.Value) == 0, Severity: written.Severity, Pattern: written.Pattern}
+	// An entry of a list at the top, such as a tenant, holds more than any rule could give.
+	rule.OnlyEntries = isWholeList(path) && len(path) > 1 && strings.Count(written.Path, "/") == 1
 	if isNameless(written) && (path.Masked() || platform.Hides(rule.Path)) {
 		rule.Name = p.Format(path)
 	}

@@ -68,8 +68,15 @@ func (*Platform) Roots(resources []model.Resource, rules []model.Path) []string 
 			walk(nil, top)
 		}
 	}
+	wholeLists := map[string]bool{}
 	for _, rule := range rules {
-		if object := objectPath(rule); len(object) > 0 {
+		switch object := objectPath(rule); {
+		case len(object) == 0 || object.Last().Keys() == nil: // the list of tenants is read anyway
+		case len(object) > 1 && strings.Contains(rnOf(object[1]), "*"):
+			// A glob may match any object of its class, so all of those are read whole.
+			start, _, _ := strings.Cut(rnOf(object[1]), "-")
+			wholeLists["uni/"+start+"-*?class="+className(object[1].Schema)] = true
+		default:
 			add(SplitDN(dnOf(object)), classOf(object.Last().Schema).known())
 		}
 	}
@@ -81,7 +88,12 @@ func (*Platform) Roots(resources []model.Resource, rules []model.Path) []string 
 		}
 	}
 	for _, list := range classLists {
-		roots = append(roots, list.root)
+		if !wholeLists[list.root] {
+			roots = append(roots, list.root)
+		}
+	}
+	for root := range wholeLists {
+		roots = append(roots, root+withChildren)
 	}
 	slices.Sort(roots)
 	return roots

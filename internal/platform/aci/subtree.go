@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,13 @@ import (
 // Subtree reads an intent file's path, /CLASS[dn=DN] or /CLASS[dn=DN]/PROPERTY. An object's content is its
 // properties, perhaps with "children", or {"attributes": …, "children": …} as the APIC gives it.
 func (p *Platform) Subtree(text string, content []byte) (model.Path, model.Node, error) {
+	switch {
+	case text == tenantsPath && len(content) == 0:
+		uni := p.uniStep()
+		return model.Path{uni, uni.Schema.Child(objectPrefix + tenantClass).Step()}, model.Node{}, nil
+	case text == "":
+		return p.tenants(content)
+	}
 	path, err := p.parsePath(text)
 	if err != nil || len(content) == 0 {
 		return path, model.Node{}, err
@@ -41,6 +49,37 @@ func (p *Platform) Subtree(text string, content []byte) (model.Path, model.Node,
 	node, err := top.pack(last)
 	return path, node, err
 }
+
+// tenantsPath is the one path without a DN. It stands for the list of all tenants.
+const (
+	tenantClass = "fvTenant"
+	tenantsPath = "/" + tenantClass
+)
+
+func (p *Platform) uniStep() model.Step { return objectStep(p.schema, GuessClass("", "uni"), "uni") }
+
+// tenants reads the parent of tenantsPath, whose content is {"fvTenant": [properties, …]}.
+func (p *Platform) tenants(content []byte) (model.Path, model.Node, error) {
+	value, err := jsondoc.Parse(content)
+	if err != nil || !value.Get(tenantClass).Is(jsondoc.Array) {
+		return nil, model.Node{}, errors.New("the value of " + tenantsPath + " must be a list of tenants, each with its name")
+	}
+	uni := p.uniStep().Empty()
+	for tenant := range value.Get(tenantClass).All() {
+		name := writtenProperties(tenant).Get("name").String()
+		if !tenantName.MatchString(name) {
+			return nil, model.Node{}, errors.New("each tenant needs its name")
+		}
+		_, node, err := p.Subtree(tenantsPath+"[dn=uni/tn-"+name+"]", tenant.JSON())
+		if err != nil {
+			return nil, model.Node{}, err
+		}
+		uni = uni.With(nil, node)
+	}
+	return model.Path{uni.Step}, uni, nil
+}
+
+var tenantName = regexp.MustCompile(`^[\w.:-]+$`)
 
 func (p *Platform) parsePath(text string) (model.Path, error) {
 	elements, err := model.SplitPath(text)

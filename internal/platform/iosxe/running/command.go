@@ -82,7 +82,7 @@ func (t commandTable) readMode(rows []string) *mode {
 		kind, list, _ := strings.Cut(row, ": ")
 		for item := range strings.SplitSeq(list, ", ") {
 			for word := range strings.FieldsSeq(item) {
-				t.keywords[word] = true
+				t.keywords[word] = !isNumber(word)
 			}
 			switch kind {
 			case "words":

@@ -34,7 +34,6 @@ var (
 	syslog      = lazyRegexp(`^(\d+: )?([*.]?[A-Z][a-z]{2} +\d.*: )?%[A-Z0-9_]+(-[A-Z0-9_]+)?-\d-[A-Z0-9_]+:`)
 	escapeCodes = lazyRegexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 	placeholder = lazyRegexp(`\{\{ *[\w.-]+ *\}\}`)
-	wholeConfig = lazyRegexp(`(?m)^(version \d+\.\d+\s*$|Current configuration ?:)`)
 
 	// headers are what a device prints above its configuration.
 	headers = []string{"Building configuration", "Current configuration", "Using ", "Load for five secs", "Time source is", "No time source"}
@@ -45,9 +44,6 @@ var (
 func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
-
-// IsWhole reports whether text is meant as a device's whole configuration, and not as a snippet.
-func IsWhole(text []byte) bool { return wholeConfig().Match(text) }
 
 // Parse reads the output of "show running-config", as a terminal or a backup tool has kept it.
 // Each secret is replaced by its seal. No error quotes the text.

@@ -247,7 +247,7 @@ func (d *declaration) present(at place, b *liveBlock, w *wantedLine, onTop bool)
 	case w.live != nil:
 	case shown != nil && optional && b.hides(shown.canonical):
 		w.live = shown
-	case c.negated && !optional && !b.hides(c.text) && (c.text != c.key || !c.is(one)):
+	case c.negated && !optional && !b.hides(c.text) && (c.text != c.key || !c.is(one) || slices.Contains(c.words, "*")):
 		d.absent(at, b, &wantedLine{Line: Line{Text: c.text}, command: b.mode.lookUp(c.text)})
 		if matches := b.matcher(c.text); c.words == nil && !slices.ContainsFunc(b.lines, func(l *liveLine) bool { _, ok := matches(l.text); return ok }) {
 			d.skip(w.Text, platform.Unsupported, "the device shows neither form, and netdrift does not know its default")

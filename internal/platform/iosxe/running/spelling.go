@@ -69,7 +69,7 @@ func (w *commandWord) complete(words []string) (full []string) {
 			found = append(found, append([]string{name}, rest...))
 		}
 	}
-	if next := cmp.Or(w.next["*"], w.next["_"]); next != nil && w.next[word] == nil && (len(found) == 0 || len(word) < 3) {
+	if next := cmp.Or(w.next["*"], w.next["_"]); next != nil && w.next[word] == nil && (len(found) == 0 || len(word) < 2) {
 		if rest := next.complete(words[1:]); rest != nil {
 			return append([]string{word}, rest...)
 		}
@@ -135,8 +135,11 @@ func isAddress(word string) bool {
 
 // canonical returns one text for all the ways in which a device or a person may write a line. Secrets are left out of it.
 func (m *mode) canonical(line string) string {
-	if strings.Contains(line, "\n") || isProse(line) {
+	if strings.Contains(line, "\n") {
 		return Shown(line)
+	}
+	if isProse(line) {
+		return strings.Join(strings.Fields(line), " ")
 	}
 	text, negated := strings.CutPrefix(line, "no ")
 	words := strings.Split(m.respell(text), " ")

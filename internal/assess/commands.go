@@ -1,0 +1,44 @@
+package assess
+
+import (
+	"strconv"
+
+	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/model"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
+)
+
+// maxCommands bounds the lines of a finding, and of its fix. A fix is never cut, only left out.
+const maxCommands = 100
+
+// addCommands gives a finding its lines of the CLI, and a Fix that holds only the lines to paste.
+func (e *Expectation) addCommands(f model.Finding, tree model.Node, finding *pb.Finding) {
+	cli, ok := e.Target.Platform.(platform.CLI)
+	if !ok {
+		return
+	}
+	commands := cli.Commands(f, tree)
+	var cut bool
+	finding.Cli, cut = clipLines(commands.Diff)
+	paste, cutFix := clipLines(commands.Fix)
+	if !cutFix {
+		finding.Fix = &pb.Fix{Cli: paste}
+	}
+	finding.Truncated = finding.GetTruncated() || cut || cutFix
+	if cli.IsText(f.Path) {
+		finding.Origin = string(model.FromCLI)
+	}
+}
+
+func clipLines(lines []string) (clipped []string, cut bool) {
+	for _, line := range lines[:min(len(lines), maxCommands)] {
+		if len(line) > maxContentLine {
+			line, cut = line[:maxContentLine]+"…", true
+		}
+		clipped = append(clipped, printable(line))
+	}
+	if more := len(lines) - maxCommands; more > 0 {
+		return append(clipped, "  … and "+strconv.Itoa(more)+" more lines"), true
+	}
+	return clipped, cut
+}

@@ -220,6 +220,10 @@ func TestBaselineOfAFabric(t *testing.T) {
 			nil, answer("aaaUser userext/user-admin"), answer("aaaUser userext/user-admin", "aaaUser userext/user-x", "aaaRemoteUser userext/remoteuser-y"),
 			lines{"critical /aaaUser[dn=uni/userext/user-x]"},
 		},
+		"a user under NDO's annotation": {
+			nil, answer("aaaUser userext/user-admin"), answer("aaaUser userext/user-admin", "aaaUser userext/user-x annotation=orchestrator:msc"),
+			lines{"critical /aaaUser[dn=uni/userext/user-x]"},
+		},
 		"what NDO deploys": {
 			lines{tenant}, answer("fvTenant tn-a name=a"), answer("fvTenant tn-a name=a", "fvBD tn-a/BD-b annotation=orchestrator:msc"),
 			lines{"added /fvBD[dn=uni/tn-a/BD-b]"},
@@ -238,6 +242,10 @@ func TestBaselineOfAnOrchestrator(t *testing.T) {
 		"contract enforcement": {
 			nil, schema(1, `"vrfs":[{"name":"v","preferredGroup":false}]`), schema(2, `"vrfs":[{"name":"v","preferredGroup":true}]`),
 			[]string{"critical " + vrf + "/preferredGroup false>true"},
+		},
+		"a member that no resource manages": {
+			nil, schema(1, `"vrfs":[{"name":"v"}]`), schema(2, `"vrfs":[{"name":"v","pcEnfPref":"unenforced"}]`),
+			[]string{"critical " + vrf + "/pcEnfPref >unenforced"},
 		},
 		"a list with two views": {
 			nil, schema(1, `"bds":[{"name":"b"}]`), schema(2, `"bds":[{"name":"b","dhcpLabels":[{"name":"d"}]}]`),

@@ -10,12 +10,14 @@ import (
 var containers = setOf("vzAny", "vnsSvcCont", "fvEpTags")
 
 // Foreign reports whether NDO owns an object, or the APIC made it and nobody has touched it since.
-func (p *Platform) Foreign(_ model.Path, node model.Node) bool {
+func (p *Platform) Foreign(path model.Path, node model.Node) bool {
 	if !isObject(node.Schema) {
 		return node.Schema.Name == ndoMark
 	}
 	switch class := classOf(node.Schema); {
-	case ownedByNDO(node), class.name == "drawCont": // the layout of a drawing in the GUI
+	case ownedByNDO(node):
+		return len(path) < 2 || rnOf(path[1]) != "userext" // NDO makes no user, and anybody can write its annotation
+	case class.name == "drawCont": // the layout of a drawing in the GUI
 		return true
 	case class.name == "edrEventP": // there is one for each event, and recovery starts off
 		return node.Get("recover").Value() == "no"

@@ -12,6 +12,10 @@ places:
   fabricPolicies: /templates[id={template_id}]/fabricPolicyTemplate/template
   fabricResources: /templates[id={template_id}]/fabricResourceTemplate/template
 
+# The members that no resource manages, and that the baseline must see all the same, with their defaults.
+watched:
+  $template/vrfs[name={name}]/pcEnfPref: enforced
+
 # The members that are not plain strings. a/b is b only where it lies in a.
 types:
   flag: [

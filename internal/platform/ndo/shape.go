@@ -118,6 +118,13 @@ func (c *catalog) deriveShapes() error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	for _, route := range sorted(c.watched) {
+		leaf, err := c.walk(root, c.expand(route), model.Leaf, nil)
+		if err != nil {
+			return fmt.Errorf("%s: %w", route, err)
+		}
+		leaf.Default = c.watched[route]
+	}
 	for _, s := range c.shapes[1:] {
 		if slices.ContainsFunc(s.parent.children, func(other *shape) bool { return other != s && other.member == s.member }) {
 			s.Name = s.member + "~" + strings.Join(s.Keys, "~")

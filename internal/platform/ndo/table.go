@@ -128,20 +128,22 @@ type catalog struct {
 	resources map[string]*resourceType
 	places    map[string]string
 	types     map[string]memberType
+	watched   map[string]string          // the members that no resource manages, by their path, with their defaults
 	routes    map[string][]model.Element // each path of the table, parsed
 	shapes    []*shape                   // by model.Definition.Ref; the first is the root
 }
 
 func loadCatalog() (*catalog, error) {
 	var shared struct {
-		Places map[string]string
-		Types  map[memberType][]string
+		Places  map[string]string
+		Types   map[memberType][]string
+		Watched map[string]string
 	}
 	if err := readYAML("members.yaml", &shared); err != nil {
 		return nil, err
 	}
 	c := &catalog{
-		resources: map[string]*resourceType{}, places: shared.Places,
+		resources: map[string]*resourceType{}, places: shared.Places, watched: shared.Watched,
 		types: map[string]memberType{}, routes: map[string][]model.Element{},
 	}
 	for kind, members := range shared.Types {

@@ -29,7 +29,7 @@ func validate(t *testing.T, root string, args []string) {
 
 	// validate reads intents and no device. An example's source is not ours to read, so a real state stands in.
 	state := filepath.Join(testenv.Root(), "internal/cli/demo/files/router.tfstate")
-	write(t, path, regexp.MustCompile(`(?m)^( +source:) .*`).ReplaceAllString(read(t, path), "$1 "+state+"\n    rename: {router8001: r1}"))
+	write(t, path, regexp.MustCompile(`(?m)^( +)source: .*`).ReplaceAllString(read(t, path), "${1}source: "+state+"\n${1}rename: {router8001: r1}"))
 	c, err := config.Load(path)
 	check(t, err)
 	for _, intent := range c.Intents {

@@ -33,6 +33,19 @@ func manifests(t *testing.T, overlay string) string {
 	return run(t, command(t, "kustomize", "build", dir))
 }
 
+// installations returns the manifests of each overlay, and of each release of the chart.
+func installations(t *testing.T) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	for overlay := range overlays {
+		all["kustomize/"+overlay] = manifests(t, overlay)
+	}
+	for release, flags := range releases {
+		all["helm/"+release] = helmTemplate(t, flags...)
+	}
+	return all
+}
+
 func TestAnAPIServerAcceptsTheManifests(t *testing.T) {
 	kubectl := startAPIServer(t)
 	apply := func(manifests string, flags ...string) *exec.Cmd {
@@ -44,8 +57,8 @@ func TestAnAPIServerAcceptsTheManifests(t *testing.T) {
 	run(t, apply(read(t, "kubernetes/base/namespace.yaml")+definition("ServiceMonitor")+definition("PrometheusRule")))
 	testenv.Eventually(t, "the definitions are served", func() bool { return kubectl("get", "servicemonitors,prometheusrules").Run() == nil })
 
-	for overlay := range overlays {
-		run(t, apply(manifests(t, overlay), "--dry-run=server"))
+	for _, objects := range installations(t) {
+		run(t, apply(objects, "--dry-run=server", "--namespace", "netdrift"))
 	}
 	loosened := strings.ReplaceAll(manifests(t, "single"), "allowPrivilegeEscalation: false", "allowPrivilegeEscalation: true")
 	if out, err := apply(loosened, "--dry-run=server").CombinedOutput(); err == nil || !strings.Contains(string(out), "PodSecurity") {
@@ -119,9 +132,9 @@ type pod struct {
 
 // Each pod's files are laid out as the kubelet would, with the Secrets that the manual tells a user to create.
 func TestEveryPodFindsAValidConfig(t *testing.T) {
-	for overlay := range overlays {
+	for overlay, objects := range installations(t) {
 		configMaps, secrets, pods := map[string]map[string]string{}, documentedSecrets(t), map[string]pod{}
-		for document := range strings.SplitSeq(manifests(t, overlay), "\n---\n") {
+		for document := range strings.SplitSeq(objects, "\n---\n") {
 			switch o := decode[object](t, document); o.Kind {
 			case "ConfigMap":
 				configMaps[o.Metadata.Name] = o.Data
@@ -157,7 +170,7 @@ func documentedSecrets(t *testing.T) map[string][]string {
 	secrets := map[string][]string{}
 	for line := range strings.Lines(strings.ReplaceAll(read(t, "../docs/deployment.md"), "\\\n", "")) {
 		if _, rest, ok := strings.Cut(line, "create secret generic "); ok {
-			words := strings.Fields(strings.ReplaceAll(rest, "--from-file=", ""))
+			words := strings.Fields(regexp.MustCompile(`--from-file=([^=\s]+)\S*`).ReplaceAllString(rest, "$1"))
 			secrets[words[0]] = words[1:]
 		}
 	}

@@ -73,7 +73,7 @@ func TestPrometheusAlertsOnTheDemo(t *testing.T) {
 	})
 
 	t.Run("every panel has data", func(t *testing.T) {
-		board := decode[dashboard](t, read(t, "grafana/dashboards/netdrift.json"))
+		board := decode[dashboard](t, read(t, dashboardFile))
 		fill := strings.NewReplacer("$job", "netdrift", "$target", ".+", "$__rate_interval", "1m")
 		for _, variable := range board.Templating.List {
 			if variable.Type == "query" {

@@ -3,6 +3,7 @@ package deploy
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"flag"
 	"path/filepath"
 	"regexp"
@@ -19,6 +20,7 @@ const (
 	rulesFile       = "prometheus/rules.yaml"
 	operatorFile    = "kubernetes/components/monitoring/prometheus-rule.yaml"
 	grafanaFile     = "grafana/provisioning/alerting/netdrift.yaml"
+	dashboardFile   = "grafana/dashboards/netdrift.json"
 	generatedHeader = "# Code generated from deploy/" + rulesFile + " by go generate ./deploy. DO NOT EDIT.\n"
 )
 
@@ -69,7 +71,11 @@ func TestEveryAlertHasAUnitTestAndARunbookEntry(t *testing.T) {
 }
 
 func TestCopiesOfTheRulesAreCurrent(t *testing.T) {
-	for file, want := range map[string]string{operatorFile: operatorRules(t), grafanaFile: grafanaRules(t)} {
+	for file, want := range map[string]string{
+		operatorFile: operatorRules(t), grafanaFile: grafanaRules(t),
+		// A chart can read only its own files.
+		chart + "/files/rules.yaml": generatedHeader + bareGroups(t), chart + "/files/dashboard.json": compactDashboard(t),
+	} {
 		if *update {
 			write(t, file, want)
 		}
@@ -79,11 +85,21 @@ func TestCopiesOfTheRulesAreCurrent(t *testing.T) {
 	}
 }
 
-func operatorRules(t *testing.T) string {
+func compactDashboard(t *testing.T) string {
+	var compact bytes.Buffer
+	check(t, json.Compact(&compact, []byte(read(t, dashboardFile))))
+	return compact.String() + "\n"
+}
+
+// bareGroups returns the rules without the comment above them.
+func bareGroups(t *testing.T) string {
 	rules := read(t, rulesFile)
-	groups := rules[strings.Index(rules, "\ngroups:")+1:]
+	return rules[strings.Index(rules, "\ngroups:")+1:]
+}
+
+func operatorRules(t *testing.T) string {
 	return generatedHeader + "apiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nmetadata:\n  name: netdrift\nspec:\n" +
-		regexp.MustCompile(`(?m)^.`).ReplaceAllString(groups, "  $0")
+		regexp.MustCompile(`(?m)^.`).ReplaceAllString(bareGroups(t), "  $0")
 }
 
 type grafanaProvision struct {

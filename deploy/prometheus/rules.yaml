@@ -1,4 +1,4 @@
-# Alerts for netdrift. The PrometheusRule and Grafana's rules are made from this file: go generate ./deploy
+# Alerts for netdrift. The PrometheusRule, the chart's copy and Grafana's rules are made from this file: go generate ./deploy
 #
 # An alert about a target starts from netdrift_target_info, so it carries the target's own labels (site, team)
 # for routing. The scrape's labels are dropped, so it stays the same alert when a cluster moves the target.

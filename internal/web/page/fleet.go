@@ -65,7 +65,11 @@ func (r *targetRow) Facts() []fact {
 	var facts []fact
 	for _, severity := range selector.Severities {
 		if n := r.bySeverity[severity]; n > 0 {
-			facts = append(facts, fact{severity, fmt.Sprint(n, " ", severity)})
+			text := fmt.Sprint(n, " ", severity)
+			if severity == pb.SeverityWarning {
+				text = report.Count(n, severity)
+			}
+			facts = append(facts, fact{severity, text})
 		}
 	}
 	if r.silenced > 0 {

@@ -104,7 +104,7 @@ func TestPrometheusAlertsOnTheDemo(t *testing.T) {
 				}
 				// A rule with a misspelt metric is silent too.
 				for _, metric := range regexp.MustCompile(`\bnetdrift_\w+`).FindAllString(expr, -1) {
-					if len(server.query(t, metric)) == 0 && metric != remediatorMetric {
+					if len(server.query(t, metric)) == 0 && !absentFromTheDemo[metric] {
 						t.Errorf("%s reads %s, which the daemon does not export", r.Title, metric)
 					}
 				}
@@ -118,4 +118,5 @@ const demoFleet = "1/3/0"
 
 var demoAlerts = map[string]bool{"NetdriftDeviceDrift": true, "NetdriftIncompleteApply": true, "NetdriftPendingChange": true}
 
-const remediatorMetric = "netdrift_remediation_outcomes_total"
+// absentFromTheDemo holds the metrics of a remediator and of a receiver.
+var absentFromTheDemo = map[string]bool{"netdrift_remediation_outcomes_total": true, "netdrift_receiver_up": true}

@@ -116,7 +116,7 @@ tests:
     input_series:
       - {series: netdrift_build_info, values: 1 1 _ _ 1x20}
       - {series: 'netdrift_target_info{target="r1"}', values: 1 1 _ _ 1x20}
-      - {series: 'netdrift_target_up{target="r1"}', values: 1 1 _ _ 0 0 0 1x17}
+      - {series: 'netdrift_target_readable{target="r1"}', values: 1 1 _ _ 0 0 0 1x17}
       - {series: 'netdrift_intent_up{intent="core"}', values: 1 1 _ _ 0 0 0 1x17}
       - {series: netdrift_nats_up, values: 1 1 _ _ 0 0 0 1x17}
       - {series: netdrift_events_pending, values: 3x24}
@@ -131,9 +131,9 @@ tests:
       - {series: 'netdrift_target_info{target="down"}', values: 1x70}
       - {series: 'netdrift_target_info{target="stalled"}', values: 1x70}
       - {series: 'netdrift_target_info{target="fresh"}', values: 1x70}
-      - {series: 'netdrift_target_up{target="down"}', values: 0x70}
-      - {series: 'netdrift_target_up{target="stalled"}', values: 1x70}
-      - {series: 'netdrift_target_up{target="fresh"}', values: 1x70}
+      - {series: 'netdrift_target_readable{target="down"}', values: 0x70}
+      - {series: 'netdrift_target_readable{target="stalled"}', values: 1x70}
+      - {series: 'netdrift_target_readable{target="fresh"}', values: 1x70}
       - {series: 'netdrift_target_last_read_timestamp_seconds{target="down"}', values: 0x70}
       - {series: 'netdrift_target_last_read_timestamp_seconds{target="stalled"}', values: 0x70}
       - {series: 'netdrift_target_last_read_timestamp_seconds{target="fresh"}', values: 0+60x70}
@@ -150,6 +150,30 @@ tests:
           - {value: 1, labels: '{alertname="NetdriftIntentUnreadable", severity="warning", intent="core"}'}
           - {value: 1, labels: '{alertname="NetdriftResourcesUnassigned", severity="info", intent="edge"}'}
 
+  - name: a target of which nothing is compared is an alert, and one with only a baseline a note
+    interval: 1m
+    input_series:
+      - {series: netdrift_build_info, values: 1x70}
+      - {series: 'netdrift_target_info{target="nothing"}', values: 1x70}
+      - {series: 'netdrift_target_readable{target="nothing"}', values: 1x70}
+      - {series: 'netdrift_target_compared{target="nothing"}', values: 0x70}
+      - {series: 'netdrift_target_up{target="nothing"}', values: 0x70}
+      - {series: 'netdrift_resources{target="nothing", coverage="checked"}', values: 0x70}
+      - {series: 'netdrift_target_info{target="baseline"}', values: 1x70}
+      - {series: 'netdrift_target_compared{target="baseline"}', values: 1x70}
+      - {series: 'netdrift_target_up{target="baseline"}', values: 1x70}
+      - {series: 'netdrift_resources{target="baseline", coverage="checked"}', values: 0x70}
+      - {series: 'netdrift_target_info{target="declared"}', values: 1x70}
+      - {series: 'netdrift_target_up{target="declared"}', values: 1x70}
+      - {series: 'netdrift_resources{target="declared", coverage="checked"}', values: 5x70}
+      - {series: 'netdrift_resources{target="declared", coverage="skipped"}', values: 0x70}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 70m
+        exp_samples:
+          - {value: 1, labels: '{alertname="NetdriftTargetNotCompared", severity="warning", target="nothing"}'}
+          - {value: 1, labels: '{alertname="NetdriftTargetWithoutIntent", severity="info", target="baseline"}'}
+
   - name: the daemon's own faults
     interval: 1m
     input_series:
@@ -161,6 +185,7 @@ tests:
       - {series: 'netdrift_remediation_outcomes_total{instance="refused", outcome="failed"}', values: 0 0 1x8}
       - {series: 'netdrift_remediation_outcomes_total{instance="a", outcome="fixed"}', values: 0 0 1x8}
       - {series: 'netdrift_store_damaged_total{instance="a"}', values: 1x10}
+      - {series: 'netdrift_receiver_up{instance="a", receiver="chat"}', values: 0x10}
       - {series: 'netdrift_store_up{instance="a"}', values: 0x10}
       - {series: 'netdrift_config_last_reload_successful{instance="a"}', values: 0x10}
     promql_expr_test:
@@ -170,6 +195,7 @@ tests:
           - {value: 1, labels: '{alertname="NetdriftEventsUndelivered", severity="critical", instance="disconnected"}'}
           - {value: 1, labels: '{alertname="NetdriftEventsUndelivered", severity="critical", instance="refused"}'}
           - {value: 1, labels: '{alertname="NetdriftEventsDropped", severity="warning", instance="a"}'}
+          - {value: 1, labels: '{alertname="NetdriftReceiverFailing", severity="warning", instance="a"}'}
           - {value: 1, labels: '{alertname="NetdriftStoreDown", severity="critical", instance="a"}'}
           - {value: 1, labels: '{alertname="NetdriftReloadFailed", severity="warning", instance="a"}'}
           - {value: 1, labels: '{alertname="NetdriftRemediationGaveUp", severity="warning", instance="refused"}'}

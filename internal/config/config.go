@@ -35,6 +35,7 @@ type Config struct {
 	Presets  []string       `yaml:"presets" enum:"nac"` // Ready-made ignore rules.
 	Ignore   []Ignore       `yaml:"ignore"`             // Findings never to report.
 	Severity []SeverityRule `yaml:"severity"`           // Findings whose severity is not to be the default.
+	Notify   []Receiver     `yaml:"notify"`             // Where to send alerts and messages.
 	Intents  []Intent       `yaml:"intents"`            // Where the wanted configuration is kept.
 	Fleet    `yaml:",inline"`
 
@@ -42,13 +43,6 @@ type Config struct {
 	Files []string
 	// Warnings are likely mistakes that must not stop a reload, each with its file and line.
 	Warnings []string
-}
-
-// Web protects the HTTP listener.
-type Web struct {
-	ConfigFile Path     `yaml:"config_file"` // TLS and basic auth, in the format of Prometheus's exporter toolkit.
-	Token      Secret   `yaml:"token"`       // The bearer token that requests need in order to change anything.
-	Hosts      []string `yaml:"hosts"`       // Host names under which a proxy may reach a loopback listener.
 }
 
 // Cluster makes instances share their targets. With no Name, the daemon runs alone.
@@ -124,7 +118,7 @@ func (c *Config) Ignores(finding *netdriftv1.Finding, labels map[string]string) 
 
 func (c *Config) resolve(d *Document) {
 	d.CheckListen(&c.Listen)
-	d.needFile(&c.Web.ConfigFile, "config_file")
+	c.Web.resolve(d)
 	d.checkPositive(&c.Interval, "interval")
 	d.checkPositive(&c.Flap.Window, "window")
 	if c.MaxFindings == 0 {
@@ -133,6 +127,7 @@ func (c *Config) resolve(d *Document) {
 	c.NATS.Resolve(d)
 	c.resolveCluster(d)
 	c.resolveIgnore(d)
+	c.resolveNotify(d)
 	c.resolveSeverity(d)
 
 	c.Defaults.Interval = cmp.Or(c.Defaults.Interval, c.Interval)

@@ -24,7 +24,7 @@ func TestMistakesSayWhereAndWhatToWrite(t *testing.T) {
 		{"```yaml" + rest + "```", "c.yaml:1: not valid YAML: remove the ``` lines"},
 		{"listen: \"x\n\n", "not valid YAML"},
 		{"intervall: 1m" + rest, `c.yaml:1: unknown key "intervall"; did you mean "interval"?`},
-		{"web: {colour: red}" + rest, `c.yaml:1: unknown key "colour" in web; choose from config_file, hosts, token, token_file`},
+		{"web: {colour: red}" + rest, `c.yaml:1: unknown key "colour" in web; choose from anonymous_read, config_file,`},
 		{"confirm: 1s\nconfirm: 2s" + rest, `c.yaml:2: "confirm" is already set at line 1`},
 		{"interval: 60" + rest, "c.yaml:1: interval: 60 has no unit; write 60s"},
 		{"interval: -1s" + rest, `c.yaml:1: interval: "-1s" is not a duration`},

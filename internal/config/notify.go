@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"strings"
@@ -53,4 +54,49 @@ func (r Receiver) Address() (*url.URL, error) {
 func parseHTTPURL(text string) (*url.URL, bool) {
 	address, err := url.Parse(text)
 	return address, err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http")
+}
+
+func (c *Config) resolveNotify(d *Document) {
+	named := map[string]place{}
+	for i := range c.Notify {
+		r := &c.Notify[i]
+		d.checkName(&r.Name, "receiver", named)
+		r.resolve(d)
+	}
+}
+
+func (r *Receiver) resolve(d *Document) {
+	if r.Type == "" {
+		d.Refuse(r, "receiver %q needs a type: alertmanager, slack, teams or webhook", r.Name)
+	}
+	if r.URL.IsSet() {
+		d.need(&r.URL, "url", func() error { _, err := r.Address(); return err })
+	} else {
+		d.Refuse(r, "receiver %q needs url or url_file", r.Name)
+	}
+	r.TLS.Resolve(d)
+	for _, selectors := range [][]selector.Selector{r.Match, r.Except} {
+		for i := range selectors {
+			s := &selectors[i]
+			if s.IsZero() {
+				d.Refuse(s, "this selector is empty; add target, labels, severity, resource or path")
+			} else if err := s.Validate(); err != nil {
+				d.Refuse(s, "%v", err)
+			}
+		}
+	}
+	d.checkPositive(&r.Wait, "wait")
+
+	if r.Type == ReceiverAlertmanager {
+		if d.Given(&r.Events) || d.Given(&r.Wait) {
+			d.Refuse(r, "Alertmanager gets each finding at once, and groups them itself; remove events and wait")
+		}
+		return
+	}
+	r.Wait = cmp.Or(r.Wait, 10*time.Second)
+	if !d.Given(&r.Events) {
+		r.Events = []string{EventsFindings, EventsHealth}
+	} else if len(r.Events) == 0 {
+		d.Refuse(&r.Events, "events is empty, so nothing would be sent; choose from findings, changes, health")
+	}
 }

@@ -23,7 +23,7 @@ type object = map[string]any
 
 // required lists the keys without which Load refuses a mapping.
 var required = map[string][]string{
-	"Config": {"intents"}, "Cluster": {"name"}, "Intent": {"name"}, "Target": {"name"},
+	"Config": {"intents"}, "Cluster": {"name"}, "Receiver": {"name", "type"}, "Intent": {"name"}, "Target": {"name"},
 	"GNMI": {"address"}, "NETCONF": {"address"}, "APIC": {"urls"}, "NDO": {"url"},
 }
 

@@ -37,8 +37,17 @@ func (d *Daemon) Targets() []*pb.Target { return d.alerts.Targets() }
 
 // Target implements web.Backend.
 func (d *Daemon) Target(name string) (*pb.TargetDetail, bool) {
-	detail := d.alerts.Target(name)
-	return detail, detail != nil
+	shared := d.alerts.Target(name)
+	if shared == nil {
+		return nil, false
+	}
+	detail := &pb.TargetDetail{Target: shared.Target, Findings: shared.Findings, History: shared.History}
+	for _, rule := range d.config.Load().Ignore {
+		if rule.MatchesTarget(name, shared.Target.GetLabels()) {
+			detail.IgnoreRules = append(detail.IgnoreRules, &pb.IgnoreRule{Selector: rule.Proto(), Reason: rule.Reason})
+		}
+	}
+	return detail, true
 }
 
 // Findings implements web.Backend.

@@ -16,6 +16,7 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/cluster"
+	"github.com/netdrift/netdrift/internal/daemon/notify"
 	"github.com/netdrift/netdrift/internal/daemon/scrape"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -43,6 +44,7 @@ type Daemon struct {
 	bucket   *store.Bucket
 	broker   *store.Broker
 	alerts   *alerts.Manager
+	notifier *notify.Notifier
 	scrape   *scrape.Manager
 	member   *cluster.Member // It is nil when the daemon runs alone.
 	listener net.Listener
@@ -70,7 +72,7 @@ func Start(options Options) (_ *Daemon, err error) {
 		return nil, err
 	}
 	d.config.Store(d.first)
-	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitRecords, d.serve} {
+	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitRecords, d.startNotifying, d.serve} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -148,6 +150,7 @@ func (d *Daemon) openStores() (err error) {
 func (d *Daemon) startWatching() error {
 	d.alerts = alerts.NewManager(d.bucket, d.broker, d.log)
 	d.background(d.alerts.Run)
+	d.notifier = notify.New(notify.Options{Stream: d.broker, Store: d.bucket, Fleet: d.alerts, Instance: d.first.Cluster.Instance, Log: d.log})
 	if d.first.Cluster.Name != "" {
 		if err := d.joinCluster(); err != nil {
 			return err
@@ -247,9 +250,18 @@ func (d *Daemon) awaitRecords() error {
 	return nil
 }
 
+// startNotifying comes after awaitRecords, so that the first renewal of Alertmanager's alerts has every finding.
+func (d *Daemon) startNotifying() error {
+	d.background(d.notifier.Run)
+	return nil
+}
+
 func (d *Daemon) serve() error {
 	handler := web.NewHandler(web.Options{
 		Backend: d, Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
+		Private:     d.first.NeedsLoginToRead(),
+		ReadToken:   func() (string, error) { return d.config.Load().Web.ReadToken.Read() },
+		ExternalURL: d.first.Web.ExternalURL,
 	})
 	options := web.ServeOptions{ConfigFile: string(d.first.Web.ConfigFile), Hosts: d.first.Web.Hosts, Logger: d.log}
 	d.background(func(ctx context.Context) {

@@ -9,7 +9,7 @@ func (d *Daemon) metrics() prometheus.Gatherer {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		d.alerts, daemonCollector{d},
+		d.alerts, d.notifier, daemonCollector{d},
 	)
 	return registry
 }

@@ -33,6 +33,7 @@ func (d *Daemon) Reload(context.Context) error {
 		"listen": c.Listen == d.first.Listen, "state_dir": c.StateDir == d.first.StateDir, "cluster": c.Cluster == d.first.Cluster,
 		"nats":            reflect.DeepEqual(c.NATS, d.first.NATS),
 		"web.config_file": c.Web.ConfigFile == d.first.Web.ConfigFile, "web.hosts": slices.Equal(c.Web.Hosts, d.first.Web.Hosts),
+		"web.anonymous_read": c.Web.AnonymousRead == d.first.Web.AnonymousRead, "web.external_url": c.Web.ExternalURL == d.first.Web.ExternalURL,
 	} {
 		if !same {
 			d.log.Warn("a changed setting takes effect only after a restart", "key", name)
@@ -80,6 +81,7 @@ func (d *Daemon) apply(c *config.Config) error {
 		Settle: c.Settle, ResolveAbsorbed: c.Absorbed == "resolve", MaxFindings: c.MaxFindings,
 		FlapChanges: c.Flap.Changes, FlapWindow: c.Flap.Window, FlapHold: c.Flap.Hold,
 	})
+	d.notifier.Apply(c.Notify, d.first.PageURL())
 	d.config.Store(c)
 	if d.platforms != nil {
 		d.scrape.Apply(c, d.platforms)

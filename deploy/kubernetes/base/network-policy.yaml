@@ -1,4 +1,4 @@
-# The page and the API show configuration to whoever reaches them.
+# The metrics need no login, and they name every target.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

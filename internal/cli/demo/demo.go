@@ -73,12 +73,17 @@ func (d demo) linger(ctx context.Context) error {
 	if _, err := d.subscriber.await(ctx, "netdrift.drift.opened.iosxe."+router); err != nil {
 		return err
 	}
+	token, err := d.daemon.Token()
+	if err != nil {
+		return err
+	}
 	d.heading("Left running")
 	d.say("One more apply has left an entry on %s, and the remediator is off.", router)
 	d.showFleet()
 	d.show(`status page  %[1]s/
+its token    %[3]s
 metrics      %[1]s/metrics
-NATS         %[2]s`, d.DaemonURL, d.NATSURL)
+NATS         %[2]s`, d.DaemonURL, d.NATSURL, token)
 	d.say("Try these in another terminal, and press Ctrl-C here when you are done.")
 	d.show(`export NETDRIFT_URL=%[1]s
 netdrift findings --fix

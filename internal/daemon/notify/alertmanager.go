@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netdrift/netdrift/internal/daemon/wait"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -73,7 +74,7 @@ func (a *alertmanager) send(ctx context.Context, events []*pb.Event) error {
 func (a *alertmanager) renewAlerts(ctx context.Context) {
 	for ctx.Err() == nil {
 		_ = a.renew(ctx) // The endpoint logs a failure, and an alert outlasts many of them.
-		sleep(ctx, renewEvery)
+		wait.Sleep(ctx, renewEvery)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/store"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -76,10 +77,7 @@ func (n *Notifier) Apply(receivers []config.Receiver, pageURL string) {
 		return
 	}
 	n.settings = settings{receivers: receivers, page: links(pageURL), appliedAt: time.Now()}
-	select {
-	case n.changed <- struct{}{}:
-	default:
-	}
+	wait.Signal(n.changed)
 }
 
 // Run serves the receivers until ctx ends.
@@ -148,15 +146,5 @@ func (n *Notifier) Collect(out chan<- prometheus.Metric) {
 		for outcome, count := range map[string]uint64{"sent": e.sent.Load(), "failed": e.failed.Load(), "rejected": e.rejected.Load()} {
 			out <- prometheus.MustNewConstMetric(requestsDesc, prometheus.CounterValue, float64(count), e.receiver.Name, outcome)
 		}
-	}
-}
-
-// sleep reports whether the time has passed without ctx ending.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

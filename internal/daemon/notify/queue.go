@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/store"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -65,7 +66,7 @@ func (q *queue) run(ctx context.Context) {
 		if err := q.serveBurst(ctx); err != nil {
 			// The store and the broker log their own outages, and to lose a claim to another instance is no fault.
 			q.endpoint.log.Debug("a burst of notifications is tried again", "err", err)
-			sleep(ctx, pollEvery)
+			wait.Sleep(ctx, pollEvery)
 		}
 	}
 }
@@ -105,7 +106,7 @@ func (q *queue) serveBurst(ctx context.Context) error {
 func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
-		sleep(later, stopGrace)
+		wait.Sleep(later, stopGrace)
 		cancel()
 	})
 	return later, func() {
@@ -128,7 +129,7 @@ func (q *queue) awaitCursor(ctx context.Context) error {
 		if !q.cursor.Claimed || time.Since(claimSeen) > claimLife {
 			return nil
 		}
-		if !sleep(ctx, pollEvery) {
+		if !wait.Sleep(ctx, pollEvery) {
 			return ctx.Err()
 		}
 	}
@@ -137,7 +138,7 @@ func (q *queue) awaitCursor(ctx context.Context) error {
 // gather returns the events of the next burst that the receiver wants, and the position at which the burst ends.
 // It returns no events if the stream has moved on by others only.
 func (q *queue) gather(ctx context.Context) (events []*pb.Event, end store.Position, err error) {
-	wait, through := q.endpoint.receiver.Wait, q.cursor.Through
+	pause, through := q.endpoint.receiver.Wait, q.cursor.Through
 	var first, last time.Time // when wanted events were seen
 	for end = q.cursor.Sent; ; {
 		messages, err := q.stream.Read(ctx, end, readLimit)
@@ -160,10 +161,10 @@ func (q *queue) gather(ctx context.Context) (events []*pb.Event, end store.Posit
 		case len(messages) == readLimit:
 			continue
 		case len(events) == 0 && !end.Equal(q.cursor.Sent),
-			len(events) > 0 && (time.Since(last) >= wait || time.Since(first) >= maxWaits*wait):
+			len(events) > 0 && (time.Since(last) >= pause || time.Since(first) >= maxWaits*pause):
 			return events, end, nil
 		}
-		if !sleep(ctx, pollEvery) {
+		if !wait.Sleep(ctx, pollEvery) {
 			return nil, end, ctx.Err()
 		}
 	}
@@ -220,7 +221,7 @@ func (q *queue) save(ctx context.Context, next cursor) error {
 
 // release ends this instance's claim. It outwaits a store that is away, since a claim that lapses has its burst sent again.
 func (q *queue) release(ctx context.Context, next cursor) {
-	for q.save(ctx, next) != nil && sleep(ctx, pollEvery) {
+	for q.save(ctx, next) != nil && wait.Sleep(ctx, pollEvery) {
 		_, revision, err := q.store.Get(ctx, q.key())
 		if err == nil && revision != q.revision {
 			return

@@ -253,7 +253,68 @@ groups:
               expr: |-
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
-                (max by (namespace, job, target) (netdrift_target_up) == 0)
+                (max by (namespace, job, target) (netdrift_target_readable) == 0)
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
+      - uid: netdrifttargetnotcompared
+        title: NetdriftTargetNotCompared
+        condition: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          description: '{{ .Labels.target }} is read, but neither an intent nor a
+            baseline is compared with it.'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifttargetnotcompared
+          summary: Nothing on a target is compared.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: |-
+                group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+                * on (namespace, job, target) group_left ()
+                (max by (namespace, job, target) (netdrift_target_compared) == 0)
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
+      - uid: netdrifttargetwithoutintent
+        title: NetdriftTargetWithoutIntent
+        condition: B
+        for: 1h
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: info
+        annotations:
+          description: No intent is compared on {{ .Labels.target }}, so only changes
+            since its first read are seen.
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifttargetwithoutintent
+          summary: A target is compared only with its baseline.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: |-
+                group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+                * on (namespace, job, target) group_left ()
+                (
+                  max by (namespace, job, target) (netdrift_resources{coverage="checked"}) == 0
+                  and max by (namespace, job, target) (netdrift_target_up) == 1
+                )
               instant: true
           - refId: B
             datasourceUid: __expr__
@@ -282,7 +343,7 @@ groups:
                 group without (instance, pod, container, endpoint, service) (netdrift_target_info)
                 * on (namespace, job, target) group_left ()
                 (time() - max by (namespace, job, target) (
-                  netdrift_target_last_read_timestamp_seconds and netdrift_target_up == 1
+                  netdrift_target_last_read_timestamp_seconds and netdrift_target_readable == 1
                 ) > 3600)
               instant: true
           - refId: B
@@ -451,6 +512,32 @@ groups:
             relativeTimeRange: {from: 600, to: 0}
             model:
               expr: increase(netdrift_events_dropped_total[15m]) > 0
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
+      - uid: netdriftreceiverfailing
+        title: NetdriftReceiverFailing
+        condition: B
+        for: 10m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          description: The latest request from {{ .Labels.instance }} to the receiver
+            {{ .Labels.receiver }} has failed.
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftreceiverfailing
+          summary: Notifications do not reach a receiver.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: netdrift_receiver_up == 0
               instant: true
           - refId: B
             datasourceUid: __expr__

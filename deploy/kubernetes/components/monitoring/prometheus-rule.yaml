@@ -120,7 +120,7 @@ spec:
           expr: |-
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
-            (max by (namespace, job, target) (netdrift_target_up) == 0)
+            (max by (namespace, job, target) (netdrift_target_readable) == 0)
           for: 5m
           labels:
             severity: warning
@@ -129,12 +129,41 @@ spec:
             description: "No read of {{ $labels.target }} has succeeded for 5 minutes. Its findings stay as they were."
             runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifttargetunknown
 
+        - alert: NetdriftTargetNotCompared
+          expr: |-
+            group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+            * on (namespace, job, target) group_left ()
+            (max by (namespace, job, target) (netdrift_target_compared) == 0)
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: Nothing on a target is compared.
+            description: "{{ $labels.target }} is read, but neither an intent nor a baseline is compared with it."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifttargetnotcompared
+
+        - alert: NetdriftTargetWithoutIntent
+          expr: |-
+            group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+            * on (namespace, job, target) group_left ()
+            (
+              max by (namespace, job, target) (netdrift_resources{coverage="checked"}) == 0
+              and max by (namespace, job, target) (netdrift_target_up) == 1
+            )
+          for: 1h
+          labels:
+            severity: info
+          annotations:
+            summary: A target is compared only with its baseline.
+            description: "No intent is compared on {{ $labels.target }}, so only changes since its first read are seen."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifttargetwithoutintent
+
         - alert: NetdriftTargetStalled
           expr: |-
             group without (instance, pod, container, endpoint, service) (netdrift_target_info)
             * on (namespace, job, target) group_left ()
             (time() - max by (namespace, job, target) (
-              netdrift_target_last_read_timestamp_seconds and netdrift_target_up == 1
+              netdrift_target_last_read_timestamp_seconds and netdrift_target_readable == 1
             ) > 3600)
           for: 5m
           labels:
@@ -212,6 +241,16 @@ spec:
             summary: Unsent events were merged into later ones.
             description: "{{ $labels.instance }} could not keep every event, so subscribers missed steps in between."
             runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifteventsdropped
+
+        - alert: NetdriftReceiverFailing
+          expr: netdrift_receiver_up == 0
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: Notifications do not reach a receiver.
+            description: "The latest request from {{ $labels.instance }} to the receiver {{ $labels.receiver }} has failed."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftreceiverfailing
 
         - alert: NetdriftStoreDown
           expr: netdrift_store_up == 0

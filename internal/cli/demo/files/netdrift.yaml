@@ -1,6 +1,8 @@
 # The demo's daemon, which follows edits to this file. Its targets are simulators that end with the demo.
 listen: {{printf "%q" .Listen}}
 state_dir: data
+web:
+  anonymous_read: true
 nats:
   listen: 127.0.0.1:0
 interval: 2s

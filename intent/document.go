@@ -63,8 +63,10 @@ type Document struct {
 	// DataSources holds those of a state, if the Options ask for them.
 	DataSources []model.Resource `json:"-"`
 
-	// Places is set once the document has been joined with its Terraform code.
-	Places Places `json:"-"`
+	// Base and Places are set in a document that has been joined with its Terraform code or a plan.
+	// Base is the document as it was before.
+	Base   *Document `json:"-"`
+	Places Places    `json:"-"`
 
 	// Snapshot is the text of a KindSnapshot, as UTF-8.
 	Snapshot []byte `json:"-"`

@@ -1,6 +1,6 @@
 package intent
 
-// Places says where Terraform code writes its resource blocks, by the address of each instance.
+// Places says where Terraform code writes its resource blocks, by their addresses without instance keys.
 type Places map[string]*Place
 
 // Place is where one block stands. Each position has the form FILE:LINE.
@@ -14,17 +14,26 @@ type Place struct {
 	Installed string
 }
 
-// Of returns the position of the first of the attributes that an instance's block writes, else that of the block.
-// It is empty for an instance without a block.
-func (p Places) Of(address string, attributes ...string) string {
-	place := p[address]
-	if place == nil {
+// Block returns the place of an instance's block, or nil.
+func (p Places) Block(address string) *Place {
+	if len(p) == 0 {
+		return nil
+	}
+	return p[withoutKeys(address)]
+}
+
+// Set records the place of an instance's block.
+func (p Places) Set(address string, place *Place) { p[withoutKeys(address)] = place }
+
+// Of returns the position of the first of the attributes that the block writes, else that of the block. It is "" for nil.
+func (p *Place) Of(attributes ...string) string {
+	if p == nil {
 		return ""
 	}
 	for _, attribute := range attributes {
-		if position, written := place.Attributes[attribute]; written {
+		if position, written := p.Attributes[attribute]; written {
 			return position
 		}
 	}
-	return place.Block
+	return p.Block
 }

@@ -31,10 +31,11 @@ type Additions struct {
 // Join returns a state with what its code and its plan declare. Where they differ from the state, Resources has their version
 // and Before the state's. A document that is itself a plan gains only places and ignore_changes. No argument is changed.
 func Join(state *intent.Document, with Additions) *intent.Document {
-	if state.Kind == intent.KindRules {
+	if state.Kind != intent.KindState && state.Kind != intent.KindPlan {
 		return state
 	}
 	joined := *state
+	joined.Base = state
 	j := &joining{Additions: with, document: &joined}
 	joined.Warnings, joined.Before, joined.DataSources = slices.Clone(state.Warnings), slices.Clone(state.Before), nil
 	for i := range state.Resources {
@@ -102,7 +103,9 @@ func (in *instance) change(values *jsondoc.Value, attributes []string) {
 }
 
 func (j *joining) warn(format string, args ...any) {
-	j.document.Warnings = append(j.document.Warnings, fmt.Sprintf(format, args...))
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(j.document.Warnings, warning) {
+		j.document.Warnings = append(j.document.Warnings, warning)
+	}
 }
 
 func (j *joining) addCode(state *intent.Document) {
@@ -203,8 +206,8 @@ func (j *joining) addBlock(in *instance, s *scope, b *block, key string) {
 			continue
 		}
 		if hasUnknown(&merged) && !hasUnknown(stored) {
-			j.warn("%s: %s.%s differs from the state, as when a refresh has hidden drift, but is not all literal; give a plan to compare it",
-				j.document.Places.Of(in.Address, written.Name), in.Address, written.Name)
+			j.warn("%s: a %s has another %s in the state, as when a refresh has hidden drift; the code computes part of it, so give a plan to compare it",
+				j.places[b].Of(written.Name), b.kind, written.Name)
 		}
 		values.Set(written.Name, merged)
 		changed = append(changed, written.Name)
@@ -231,7 +234,7 @@ func (j *joining) place(in *instance, s *scope, b *block) {
 		}
 		j.places[b] = place
 	}
-	j.document.Places[in.Address] = j.places[b]
+	j.document.Places.Set(in.Address, j.places[b])
 	if !j.CompareIgnored {
 		in.Ignores = b.ignored()
 	}

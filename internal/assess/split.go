@@ -47,6 +47,8 @@ type TargetIntent struct {
 
 	// Serial is left out of the stored form, so that a part stays the same while other targets' change.
 	Serial uint32 `json:"-"`
+	// Places is left out too, so that a line which moves is no new intent.
+	Places intent.Places `json:"-"`
 	// Config is a device's own configuration that serves as intent.
 	Config model.Node `json:"-"`
 }
@@ -73,6 +75,7 @@ func (r Route) TargetOf(resource model.Resource) string {
 // SplitByTarget gives each target its part of a document, by name, and says what became of the rest.
 // It fails over a rule that a target's platform refuses, with the rule's line.
 func SplitByTarget(document *intent.Document, route Route, targets []Target) (map[string]*TargetIntent, *pb.Intent, error) {
+	document = withProviderFacts(document, targets)
 	report := &pb.Intent{
 		Name: route.Intent, Up: true, Serial: Count(document.Serial),
 		Ignored: Count(document.Ignored.DataSources), Warnings: slices.Clone(document.Warnings),
@@ -87,7 +90,7 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 	parts := map[string]*TargetIntent{}
 	partOf := func(target string) *TargetIntent {
 		if parts[target] == nil {
-			parts[target] = &TargetIntent{Intent: route.Intent, Document: route.Document, Kind: document.Kind, Serial: report.Serial}
+			parts[target] = &TargetIntent{Intent: route.Intent, Document: route.Document, Kind: document.Kind, Serial: report.Serial, Places: document.Places}
 		}
 		return parts[target]
 	}

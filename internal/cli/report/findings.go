@@ -106,11 +106,19 @@ func (p *Printer) finding(f *pb.Finding) {
 	if f.GetIncludes() > 0 {
 		p.field("with it", plain.of(Count(f.GetIncludes(), "more finding")+" of what lay inside"))
 	}
+	if f.GetSource() != "" {
+		p.field("source", plain.of(f.GetSource()))
+	}
 	if f.GetHint() != "" {
 		p.field("hint", cyan.of(f.GetHint()))
 	}
+	if f.GetOnApply() != "" {
+		p.field("apply", yellow.of(onApply(f)))
+	}
 	if f.GetCause() != "" {
 		p.field("id", plain.of(f.GetId()), faint.of("  "+p.history(f)))
+	} else if f.GetId() != "" {
+		p.field("id", plain.of(f.GetId()))
 	}
 	if p.Fixes {
 		p.edits(f.GetFix())

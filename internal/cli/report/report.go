@@ -49,9 +49,20 @@ func (p *Printer) Drift(r *pb.Report) error {
 			p.gap()
 		}
 	}
+	p.planned(r)
 	p.gap()
 	p.verdict(r)
 	return p.flush()
+}
+
+// planned prints what a plan under review asks for. The changes that its apply will make are only counted, since the plan lists them.
+func (p *Printer) planned(r *pb.Report) {
+	notable := slices.DeleteFunc(slices.Clone(r.GetPlanned()), func(f *pb.Finding) bool { return !p.Verbose && f.GetOnApply() == pb.OnApplyChange })
+	for _, findings := range groups(notable, (*pb.Finding).GetTarget) {
+		p.gap()
+		p.heading(findings[0].GetTarget(), findings[0].GetPlatform(), plain.of("in the plan, and no drift"))
+		p.byResource(findings, false)
+	}
 }
 
 // Coverage prints what the intents declare, and what of that is compared.
@@ -182,6 +193,9 @@ func (p *Printer) verdict(r *pb.Report) {
 		p.line(0, (bold + ";" + red).of("Unknown:"), plain.of(" an intent could not be used."))
 	case len(r.GetFindings()) == 0 && states[pb.StateDrifted] == 0 && len(states) > 0:
 		p.line(0, (bold + ";" + green).of("No drift"), plain.f(" on %s.", Count(len(r.GetTargets()), "target")))
+	}
+	if summary := planSummary(r); summary != "" {
+		p.line(0, bold.of("Plan: "), plain.of(summary))
 	}
 	if total.GetChecked()+total.GetUnsupported()+total.GetSkipped() > 0 {
 		p.line(0, faint.of(covered(total)+"."))

@@ -1,0 +1,71 @@
+package ndo
+
+// The starts that import ids share.
+const (
+	templateID = "{schema_id}/template/{template_name|template}"
+	siteID     = "{schema_id}/site/{site_id}/template/{template_name}"
+	epgID      = "/anp/{anp_name}/epg/{epg_name}"
+	policyID   = "templateId/{template_id}"
+)
+
+// importIDs holds the form of each type's import id, as the provider's manual gives it, in the table's notation for a text.
+var importIDs = map[string]string{
+	"mso_fabric_policies_l3_domain":                  policyID + "/L3Domain/{name}",
+	"mso_fabric_policies_macsec_policy":              policyID + "/macsecPolicy/{name}",
+	"mso_fabric_policies_physical_domain":            policyID + "/physicalDomain/{name}",
+	"mso_fabric_policies_synce_interface_policy":     policyID + "/SyncEInterfacePolicy/{name}",
+	"mso_fabric_policies_vlan_pool":                  policyID + "/VlanPool/{name}",
+	"mso_label":                                      "{id}",
+	"mso_remote_location":                            "{id}",
+	"mso_schema":                                     "{id}",
+	"mso_schema_site_anp":                            siteID + "/anp/{anp_name}",
+	"mso_schema_site_anp_epg":                        siteID + epgID,
+	"mso_schema_site_anp_epg_bulk_staticport":        siteID + epgID,
+	"mso_schema_site_anp_epg_domain":                 "{schema_id}/sites/{site_id}-{template_name}/anps/{anp_name}/epgs/{epg_name}/domainAssociations/{domain}",
+	"mso_schema_site_anp_epg_selector":               siteID + epgID + "/selector/{name}",
+	"mso_schema_site_anp_epg_static_leaf":            siteID + epgID + "/path/{path}",
+	"mso_schema_site_anp_epg_subnet":                 siteID + epgID + "/ip/{ip}",
+	"mso_schema_site_bd":                             siteID + "/bd/{bd_name}",
+	"mso_schema_site_bd_l3out":                       "{schema_id}/site/{site_id}/bd/{bd_name}/l3out/{l3out_name}",
+	"mso_schema_site_bd_subnet":                      siteID + "/bd/{bd_name}/ip/{ip}",
+	"mso_schema_site_contract_service_graph":         "{schema_id}/sites/{site_id}/templates/{template_name}/contracts/{contract_name}",
+	"mso_schema_site_external_epg":                   "{schema_id}/site/{site_id}/externalEPG/{external_epg_name}",
+	"mso_schema_site_external_epg_selector":          siteID + "/externalEPG/{external_epg_name}/selector/{ip}",
+	"mso_schema_site_service_graph":                  "{schema_id}/sites/{site_id}/template/{template_name}/serviceGraphs/{service_graph_name}",
+	"mso_schema_site_vrf":                            "{schema_id}/site/{site_id}/vrf/{vrf_name}",
+	"mso_schema_site_vrf_region":                     siteID + "/vrf/{vrf_name}/region/{region_name}",
+	"mso_schema_site_vrf_region_cidr":                "{schema_id}/site/{site_id}/vrf/{vrf_name}/region/{region_name}/cidrIP/{ip}",
+	"mso_schema_site_vrf_region_cidr_subnet":         siteID + "/vrf/{vrf_name}/region/{region_name}/cidrIP/{cidr_ip}/subnet/{ip}",
+	"mso_schema_site_vrf_route_leak":                 siteID + "/vrf/{vrf_name}/routeleak/{target_vrf_schema_id|schema_id}/{target_vrf_template_name|template_name}/{target_vrf_name}",
+	"mso_schema_template":                            "{schema_id}/template/{name}",
+	"mso_schema_template_anp":                        templateID + "/anp/{name}",
+	"mso_schema_template_anp_epg":                    templateID + "/anp/{anp_name}/epg/{name}",
+	"mso_schema_template_anp_epg_contract":           templateID + epgID + "/contract/{contract_name}/relationshipType/{relationship_type}",
+	"mso_schema_template_anp_epg_selector":           templateID + epgID + "/selector/{name}",
+	"mso_schema_template_anp_epg_subnet":             templateID + epgID + "/ip/{ip}",
+	"mso_schema_template_anp_epg_useg_attr":          templateID + epgID + "/useg/{name}",
+	"mso_schema_template_bd":                         templateID + "/bd/{name}",
+	"mso_schema_template_bd_subnet":                  templateID + "/bd/{bd_name}/ip/{ip}",
+	"mso_schema_template_contract":                   "{schema_id}/templates/{template_name}/contracts/{contract_name}",
+	"mso_schema_template_contract_service_graph":     "{schema_id}/templates/{template_name}/contracts/{contract_name}",
+	"mso_schema_template_external_epg":               templateID + "/externalEPG/{external_epg_name}",
+	"mso_schema_template_external_epg_contract":      "{schema_id}/templates/{template_name}/externalEpgs/{external_epg_name}/contractRelationships/{contract_name}/{relationship_type}",
+	"mso_schema_template_external_epg_selector":      templateID + "/externalEPG/{external_epg_name}/selector/{name}",
+	"mso_schema_template_external_epg_subnet":        templateID + "/externalEPG/{external_epg_name}/ip/{ip}",
+	"mso_schema_template_filter_entry":               templateID + "/filter/{name}/entry/{entry_name}",
+	"mso_schema_template_l3out":                      templateID + "/l3out/{l3out_name}",
+	"mso_schema_template_service_graph":              templateID + "/serviceGraph/{service_graph_name}",
+	"mso_schema_template_vrf":                        templateID + "/vrf/{name}",
+	"mso_schema_template_vrf_contract":               templateID + "/vrf/{vrf_name}/contract/{contract_name}/type/{relationship_type}",
+	"mso_service_device_cluster":                     policyID + "/ServiceDeviceCluster/{name}",
+	"mso_site":                                       "{id}",
+	"mso_template":                                   "{id}",
+	"mso_tenant":                                     "{id}",
+	"mso_tenant_policies_bgp_peer_prefix_policy":     policyID + "/BGPPeerPrefixPolicy/{name}",
+	"mso_tenant_policies_custom_qos_policy":          policyID + "/CustomQoSPolicy/{name}",
+	"mso_tenant_policies_dhcp_option_policy":         policyID + "/DHCPOptionPolicy/{name}",
+	"mso_tenant_policies_dhcp_relay_policy":          policyID + "/DHCPRelayPolicy/{name}",
+	"mso_tenant_policies_ipsla_monitoring_policy":    policyID + "/IPSLAMonitoringPolicy/{name}",
+	"mso_tenant_policies_route_map_policy_multicast": policyID + "/RouteMapPolicyMulticast/{name}",
+	"mso_user": "{id}",
+}

@@ -61,4 +61,3 @@ func dropSynonyms(p platform.Synonymist, wanted, stored *model.Resource) {
 	}
 	wanted.Attributes, stored.Attributes = now.JSON(), was.JSON()
 }
-

@@ -21,7 +21,14 @@ func openIntent(in config.Intent) (source backend.Source, err error) {
 	options := backend.Options{
 		Location: in.Source, Exclude: in.Exclude, Command: in.Command, Dir: string(in.Dir), Providers: Providers(), Timeout: in.Timeout,
 		Passphrase: reader(in.Passphrase), Username: in.Username, Password: reader(in.Password), Token: reader(in.Token),
-		Headers: map[string]string{},
+		Headers:   map[string]string{},
+		Directory: in.Directory, CompareIgnored: in.CompareIgnored, SkipValues: in.UnderReview, Plan: in.Plan, PlanToken: reader(in.PlanToken),
+		Azure: backend.AzureOptions{
+			SASToken: reader(in.Azure.SASToken), AccessKey: reader(in.Azure.AccessKey),
+			TenantID: in.Azure.TenantID, ClientID: in.Azure.ClientID, ClientSecret: reader(in.Azure.ClientSecret),
+		},
+		GCS:      backend.GCSOptions{Credentials: reader(in.GCS.Credentials), EncryptionKey: reader(in.GCS.EncryptionKey), Endpoint: in.GCS.Endpoint},
+		Postgres: backend.PostgresOptions{Schema: in.PG.SchemaName, Table: in.PG.TableName, Workspace: in.PG.Workspace},
 		S3: backend.S3Options{
 			Region: in.S3.Region, Endpoint: in.S3.Endpoint, Profile: in.S3.Profile, RoleARN: in.S3.RoleARN,
 			AccessKey: in.S3.AccessKey, SecretKey: reader(in.S3.SecretKey), SSECustomerKey: reader(in.S3.SSECustomerKey),

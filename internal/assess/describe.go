@@ -66,6 +66,8 @@ func (e *Expectation) originOf(f model.Finding) model.Origin {
 	switch {
 	case f.Origin != "":
 		return f.Origin
+	case e.restsOnTemplate(f):
+		return model.FromNDO
 	case len(secretsBehind(f)) > 0:
 		return model.FromSecret
 	case e.addsToStatement(f):

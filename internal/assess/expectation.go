@@ -91,6 +91,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{}, severities: map[*model.Owner]string{},
 		Environment: environmentOf(p, parts),
 	}
+	e.coverUnread(live)
 	for _, part := range parts {
 		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{part.Kind, part.Serial}
 		for _, resource := range part.Resources {
@@ -195,6 +196,9 @@ func (e *Expectation) Withdraw(withdrawals []model.Withdrawal) (taken []model.Wi
 func isWholeResource(gap platform.Gap) bool { return gap.Attribute == "" }
 
 func (e *Expectation) cover(address string, gaps platform.Coverage) {
+	if isElsewhere(gaps) {
+		return
+	}
 	count := &e.Coverage.Checked
 	for _, gap := range gaps {
 		switch {

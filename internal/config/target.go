@@ -41,6 +41,9 @@ type Target struct {
 	NETCONF  *NETCONF `yaml:"netconf"` // Read an IOS-XE device over NETCONF. Beside gnmi, it only triggers reads.
 	APIC     *APIC    `yaml:"apic"`    // Read an ACI fabric.
 	NDO      *NDO     `yaml:"ndo"`     // Read a Nexus Dashboard Orchestrator.
+
+	// Orchestrators holds, for a fabric, the targets that may deploy to it.
+	Orchestrators []Target
 }
 
 // Settings is what a target can take from the defaults.
@@ -101,13 +104,15 @@ type NETCONF struct {
 type APIC struct {
 	URLs     []string `yaml:"urls"`      // The controllers, tried in order.
 	ProxyURL Secret   `yaml:"proxy_url"` // An http or socks5 proxy through which to reach them. It may hold a login.
+	Site     string   `yaml:"site"`      // The fabric's name in NDO, if NDO knows it by another address. With none, it is not compared with NDO.
 }
 
 // NDO is an orchestrator.
 type NDO struct {
-	URL        string `yaml:"url"`        // The Nexus Dashboard's address.
-	Standalone bool   `yaml:"standalone"` // The orchestrator does not run on Nexus Dashboard.
-	ProxyURL   Secret `yaml:"proxy_url"`  // An http or socks5 proxy through which to reach it. It may hold a login.
+	URL        string        `yaml:"url"`         // The Nexus Dashboard's address.
+	Standalone bool          `yaml:"standalone"`  // The orchestrator does not run on Nexus Dashboard.
+	ProxyURL   Secret        `yaml:"proxy_url"`   // An http or socks5 proxy through which to reach it. It may hold a login.
+	DeployHold time.Duration `yaml:"deploy_hold"` // How long a template may stay saved and not deployed. 10m by default.
 }
 
 // Equal reports whether a reload can leave the target as it is.
@@ -144,6 +149,7 @@ func (f *Fleet) Resolve(d *Document) {
 		}
 	}
 	f.Targets = append(f.Targets, inventory...)
+	linkSites(f.Targets)
 }
 
 // readInventory takes a list of targets, bare or under the key targets.
@@ -267,6 +273,7 @@ func (t *Target) checkProtocols(d *Document) {
 		t.checkAPIC(d)
 	}
 	if n := t.NDO; n != nil {
+		d.checkPositive(&n.DeployHold, "deploy_hold")
 		reach(n, "ndo", "ndo")
 		d.checkURL(&n.URL)
 		d.checkProxy(&n.ProxyURL)

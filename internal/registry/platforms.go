@@ -88,7 +88,11 @@ func (ps *Platforms) Source(t config.Target) (collector.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kinds[slices.Index(Names(), t.Platform)].source(p, &ps.Clients, t)
+	source, err := kinds[slices.Index(Names(), t.Platform)].source(p, &ps.Clients, t)
+	if err != nil {
+		return nil, err
+	}
+	return ps.withOrchestrators(p, source, t)
 }
 
 // Assessed returns a target as assess judges it.
@@ -98,6 +102,10 @@ func (ps *Platforms) Assessed(t config.Target) (assess.Target, error) {
 	if len(t.Baseline.Guarded) > 0 {
 		target.Guarded = t.Baseline.Guards
 	}
+	for _, orchestrator := range t.Orchestrators {
+		target.Orchestrators = append(target.Orchestrators, orchestrator.Name)
+	}
+	target.DeployHold = t.DeployHold()
 	return target, err
 }
 

@@ -162,14 +162,14 @@ func targetStory(_ *testing.T, s scene) {
 	})
 	s.visit(edgePage)
 	s.expect(`all(".finding .severity").map(n => n.textContent)`, "critical,warning,warning,warning")
-	s.expect(`one(".finding .cli .found").textContent.trim()`, "+ username support privilege 15 secret (secret)")
+	s.expect(`one(".finding .cli .found").innerText`, "device\nusername support privilege 15 secret (secret)")
 	s.expect(`one("`+staleCard+` .source").textContent`, "modules/edge/routing.tf:52")
 	s.expect(`one("`+staleCard+` time").innerText`, "2030-01-31 11:56:00 UTC 4 min ago")
 	s.expect(`one("`+changedCard+` .found pre").textContent`, markup)
 	s.expect(`[window.ran, all("main script, main img").length]`, ",0")
 
 	s.expect(`one("#coverage .summary").innerText`, "184 of 185 resources compared, 2 of them only in part. All else is compared with its baseline.")
-	s.expect(`one("#gaps-unknown").innerText.replace(/\s+/g, " ").trim()`, "Known only after the apply 2 iosxe_vlan.new name iosxe_vlan.new mtu")
+	s.expect(`one("#gaps-unknown").innerText.replace(/\s+/g, " ").trim()`, "The intent gives no value yet 2 iosxe_vlan.new name, mtu")
 	s.expect(`one("#ignored li").innerText`, "path=/native/banner\nThe security team owns the banners")
 
 	s.eval(`navigator.clipboard.writeText = async text => { window.copied = text }`)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/web/filter"
-	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -141,27 +140,6 @@ func tagsOf(f *pb.Finding) []tag {
 	return tags
 }
 
-// sidesOf returns the two rows of a finding's diff, or none if the finding has nothing to put in them.
-func sidesOf(f *pb.Finding) []side {
-	wanted, found := diff(f.GetExpected(), f.GetActual())
-	wanted.Name, found.Name = "intent", "device"
-	switch origin, kind := model.Origin(f.GetOrigin()), model.Kind(f.GetKind()); {
-	case len(f.GetCli()) > 0, origin == model.FromBaseline && f.GetExpected() == "" && f.GetActual() == "":
-		return nil
-	case origin == model.FromBaseline:
-		wanted.Name, wanted.Instead, found.Instead = "baseline", "absent", "absent"
-	case origin == model.FromSecret && kind == model.Changed:
-		wanted.Instead, found.Instead = "a secret", "another secret"
-	case kind == model.Changed:
-		wanted.Instead, found.Instead = "empty", "empty"
-	case kind == model.Missing:
-		wanted.Instead, found.Instead = "declared", "absent"
-	default:
-		wanted.Instead, found.Instead = "not declared", "present"
-	}
-	return []side{wanted, found}
-}
-
 // chooseFindings returns the cards that a page with these parameters lists, on all of its pages.
 func (s *site) chooseFindings(parameters url.Values, findings []*pb.Finding, targets []*pb.Target) ([]*card, *silenceIndex, error) {
 	f, err := parseFilter(parameters, filter.FindingParameters)
@@ -175,10 +153,8 @@ func (s *site) chooseFindings(parameters url.Values, findings []*pb.Finding, tar
 
 // cardText is what a card shows beside the finding's own fields, so that the filter finds every word on the screen.
 func (s *site) cardText(f *pb.Finding, silences *silenceIndex) []string {
-	text := append(s.timeText(f.GetFirstSeen()), severityOf(f), meanings[f.GetCause()], visible(f.GetPath()))
-	for _, side := range sidesOf(f) {
-		text = append(text, side.Name, cmp.Or(side.Value(), side.Instead))
-	}
+	text := append(s.timeText(f.GetFirstSeen()), severityOf(f), meanings[f.GetCause()])
+	text = append(text, differenceOf(f).text()...)
 	for _, tag := range tagsOf(f) {
 		text = append(text, tag.Word)
 	}

@@ -3,7 +3,6 @@ package page
 import (
 	"fmt"
 	"html/template"
-	"regexp"
 	"strings"
 	"time"
 
@@ -51,12 +50,10 @@ func (s *site) templateFuncs() template.FuncMap {
 		"future":     func(t *timestamppb.Timestamp) bool { return t.AsTime().After(s.Now()) },
 		"selector":   func(s *pb.Selector) string { return selector.FromProto(s).String() },
 		"verb":       func(e *pb.Event) string { return e.GetType()[strings.LastIndex(e.GetType(), ".")+1:] },
-		"lines":      func(lines []string) string { return strings.Join(lines, "\n") },
+		"join":       strings.Join,
 		"few":        few,
-		"visible":    visible,
 		"steps":      steps,
-		"cli":        cliLines,
-		"sides":      sidesOf,
+		"difference": differenceOf,
 		"tags":       tagsOf,
 		"request":    requestText,
 		"command":    s.command,
@@ -130,62 +127,4 @@ func (s *site) relative(t *timestamppb.Timestamp) string {
 		return "in " + text
 	}
 	return text + " ago"
-}
-
-// step is one element of a path, so that the page can stress the keys and break lines between elements.
-type step struct{ Name, Keys string }
-
-var stepSyntax = regexp.MustCompile(`(?s)(.[^/\[]*)((?:\[(?:\\.|[^\]\\])*\])*)`)
-
-func steps(path string) []step {
-	var all []step
-	for _, match := range stepSyntax.FindAllStringSubmatch(visible(path), -1) {
-		all = append(all, step{match[1], match[2]})
-	}
-	return all
-}
-
-// cliLine is a line of a finding's CLI, with the class that colours it.
-type cliLine struct{ Class, Text string }
-
-func cliLines(lines []string) []cliLine {
-	classes := map[string]string{"- ": "wanted", "+ ": "found"}
-	var marked []cliLine
-	for _, line := range lines {
-		marked = append(marked, cliLine{classes[line[:min(len(line), 2)]], visible(line)})
-	}
-	return marked
-}
-
-// side is one row of a diff. Differs is the part of its value that the other side lacks.
-type side struct {
-	Name                   string
-	Before, Differs, After string
-	// Instead is shown if there is no value.
-	Instead string
-}
-
-// Value returns the whole value.
-func (s side) Value() string { return s.Before + s.Differs + s.After }
-
-var wordOrSign = regexp.MustCompile(`(?s)[\pL\pN]+|.`)
-
-// diff cuts both values at the words that they start and end with in common.
-func diff(first, second string) (side, side) {
-	a, b := wordOrSign.FindAllString(visible(first), -1), wordOrSign.FindAllString(visible(second), -1)
-	shorter, start, end := min(len(a), len(b)), 0, 0
-	for start < shorter && a[start] == b[start] {
-		start++
-	}
-	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
-	}
-	split := func(words []string) side {
-		if start+end == 0 {
-			return side{Before: strings.Join(words, "")}
-		}
-		stop := len(words) - end
-		return side{Before: strings.Join(words[:start], ""), Differs: strings.Join(words[start:stop], ""), After: strings.Join(words[stop:], "")}
-	}
-	return split(a), split(b)
 }

@@ -49,14 +49,35 @@ type coverage struct {
 // gapReason is the gaps that have one reason.
 type gapReason struct {
 	Reason, Meaning string
-	Gaps            []*pb.Gap
+	Count           int
+	Resources       []*resourceGaps
+}
+
+// resourceGaps is the attributes of one resource that are left out for one reason. With none, it is the whole resource.
+type resourceGaps struct {
+	Resource, Detail string
+	Attributes       []string
+}
+
+func (r *gapReason) add(gap *pb.Gap) {
+	r.Count++
+	i := slices.IndexFunc(r.Resources, func(known *resourceGaps) bool {
+		return known.Resource == gap.GetResource() && known.Detail == gap.GetDetail()
+	})
+	if i < 0 {
+		i = len(r.Resources)
+		r.Resources = append(r.Resources, &resourceGaps{Resource: gap.GetResource(), Detail: gap.GetDetail()})
+	}
+	if gap.GetAttribute() != "" {
+		r.Resources[i].Attributes = append(r.Resources[i].Attributes, gap.GetAttribute())
+	}
 }
 
 // gapMeanings says in plain words why something is not compared.
 var gapMeanings = map[string]string{
 	string(platform.Unsupported): "Not supported by netdrift",
 	string(platform.WriteOnly):   "Not given back by the device",
-	string(platform.NotKnown):    "Known only after the apply",
+	string(platform.NotKnown):    "The intent gives no value yet",
 	string(platform.Action):      "Actions, which configure nothing",
 	string(platform.Foreign):     "Owned by another system",
 	"masked":                     "Masked in the snapshot",
@@ -91,7 +112,7 @@ func coverageOf(c *pb.Coverage) *coverage {
 			reasons[k.reason] = reason
 			summary.Reasons = append(summary.Reasons, reason)
 		}
-		reason.Gaps = append(reason.Gaps, gap)
+		reason.add(gap)
 	}
 	for resource := range inPart {
 		if !notAtAll[resource] {

@@ -3,7 +3,7 @@
 
 // update brings each live part in line with its fresh copy, and keeps what is being read where it is on the screen.
 export function update(pairs) {
-  const scrolled = [...document.querySelectorAll("pre, .members, aside ul")].map((box) => [box, box.scrollTop]).filter(([, top]) => top > 0);
+  const scrolled = [...document.querySelectorAll("pre, .cli, .members, .selectors, aside ul")].map((box) => [box, box.scrollTop]).filter(([, top]) => top > 0);
   const anchors = anchorsInView().map((element) => [element, element.getBoundingClientRect().top]);
   for (const [live, fresh] of pairs) patch(live, fresh);
   for (const [box, top] of scrolled) box.scrollTop = top;

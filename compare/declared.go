@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/netdrift/netdrift/model"
@@ -18,7 +19,7 @@ type walker struct {
 func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope) {
 	if !live.Exists() {
 		if live, other = w.twin(claim), (model.Node{}); !live.Exists() {
-			w.absent(claim, within)
+			w.absent(claim, within, false)
 			return
 		}
 	}
@@ -40,8 +41,21 @@ func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope)
 				return
 			}
 		}
+		if respelt, ok := claim.Respelt(live); ok {
+			live, other = respelt, model.Node{}
+		}
 		w.below(claim, live, other, within.enter(claim))
 	}
+}
+
+// visitChild visits a claim directly below parent, which has a say in what the claim's absence means.
+func (w *walker) visitChild(claim *model.Claim, parent, other model.Node, within scope) {
+	live := parent.Child(claim.Step())
+	if !live.Exists() && parent.Displaces(claim.Step().Schema) {
+		w.absent(claim, within, true)
+		return
+	}
+	w.visit(claim, live, other, within)
 }
 
 func (w *walker) twin(claim *model.Claim) model.Node {
@@ -65,7 +79,7 @@ func (w *walker) below(claim *model.Claim, live, other model.Node, within scope)
 		return
 	}
 	for _, child := range claim.Children() {
-		w.visit(child, live.Child(child.Step()), model.Node{}, within)
+		w.visitChild(child, live, model.Node{}, within)
 	}
 	if within.kind != "" || len(claim.Collections()) > 0 {
 		for child := range live.Children() {
@@ -76,20 +90,25 @@ func (w *walker) below(claim *model.Claim, live, other model.Node, within scope)
 	}
 	for _, collection := range claim.Collections() {
 		w.order(claim, collection, live)
+		w.count(claim, collection, live)
 	}
 }
 
 func (w *walker) differences(claim *model.Claim, live, other model.Node, within scope) {
-	var moved []*model.Schema
+	var moved, inChoices []*model.Schema
 	for step := range live.Differences(other) {
 		node := live.Child(step)
 		if child := claim.Child(step); child != nil {
-			w.visit(child, node, other.Child(step), within)
+			w.visitChild(child, live, other.Child(step), within)
 			for _, dependent := range child.Dependents() {
-				w.visit(dependent, live.Child(dependent.Step()), model.Node{}, within)
+				w.visitChild(dependent, live, model.Node{}, within)
 			}
 		} else if node.Exists() {
 			w.undeclared(claim, node.Step, node, within)
+		}
+		if len(step.Schema.Cases) > 0 && !slices.Contains(inChoices, step.Schema) {
+			inChoices = append(inChoices, step.Schema)
+			w.visitExcluded(claim, step.Schema, live, within)
 		}
 		if step.Schema.Ordered && !slices.Contains(moved, step.Schema) {
 			if was := other.Child(step); was.Exists() != node.Exists() || was.Place() != node.Place() {
@@ -100,6 +119,16 @@ func (w *walker) differences(claim *model.Claim, live, other model.Node, within 
 	for _, collection := range claim.Collections() {
 		if slices.Contains(moved, collection.Schema) {
 			w.order(claim, collection, live)
+		}
+		w.count(claim, collection, live)
+	}
+}
+
+// visitExcluded visits the absent claims whose defaults depend on whether a sibling of that schema is there.
+func (w *walker) visitExcluded(parent *model.Claim, sibling *model.Schema, live model.Node, within scope) {
+	for _, child := range parent.Children() {
+		if step := child.Step(); step.Schema.Excludes(sibling) && !live.Child(step).Exists() {
+			w.visitChild(child, live, model.Node{}, within)
 		}
 	}
 }
@@ -117,7 +146,8 @@ func ownStep(claim *model.Claim, step model.Step) (model.Step, bool) {
 }
 
 // absent reports, for each owner with an unmet claim at or below top, the topmost absent node that it owns.
-func (w *walker) absent(top *model.Claim, within scope) {
+// If top is displaced by another case of its choice, no default holds at or below it.
+func (w *walker) absent(top *model.Claim, within scope, displaced bool) {
 	type place struct {
 		claim *model.Claim
 		owner *model.Owner
@@ -132,7 +162,7 @@ func (w *walker) absent(top *model.Claim, within scope) {
 		if claim.Demand() == model.Disputed {
 			return
 		}
-		if !claim.MayBeAbsent() {
+		if !claim.MayBeAbsent() || displaced && claim.RestsOnDefault() {
 			at := place{topmostOwned(claim, top), claim.Owner()}
 			if !reported[at] {
 				if reported == nil {
@@ -212,6 +242,39 @@ func (w *walker) order(claim *model.Claim, collection *model.Collection, live mo
 	slices.SortFunc(present, byPlace)
 	finding.Actual = listKeys(present)
 	w.findings = append(w.findings, finding)
+}
+
+// count compares the number of a list's entries, where some that are declared have lost their keys.
+func (w *walker) count(claim *model.Claim, collection *model.Collection, live model.Node) {
+	if collection.Unnamed == 0 {
+		return
+	}
+	parent := claim.Path()
+	declared, others := 0, 0
+	for entry := range live.Children() {
+		step, ok := ownStep(claim, entry.Step)
+		switch {
+		case !ok || step.Schema != collection.Schema || collection.Selects != nil && !collection.Selects(entry):
+		case claim.Child(step) != nil:
+			declared++
+		case !w.policy.Foreign(parent.Append(step), entry):
+			others++
+		}
+	}
+	if others != collection.Unnamed {
+		w.findings = append(w.findings, model.Finding{
+			Kind: model.Changed, Path: parent.Append(collection.Schema.Step()), Claim: claim.Child(collection.Schema.Step()),
+			Owner: collection.Owner, Attribute: collection.Attribute,
+			Expected: entries(declared + collection.Unnamed), Actual: entries(declared + others),
+		})
+	}
+}
+
+func entries(count int) string {
+	if count == 1 {
+		return "1 entry"
+	}
+	return strconv.Itoa(count) + " entries"
 }
 
 func listKeys(entries []model.Node) string {

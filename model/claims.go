@@ -117,6 +117,7 @@ type rareClaim struct {
 	coOwners    []*Owner
 	collections []*Collection
 	equal       func(want, got string) bool
+	respell     func(claim *Claim, live Node) Node
 	twin        *Claim
 	dependents  []*Claim
 }
@@ -129,6 +130,7 @@ type Collection struct {
 	Whole     bool                  // entries that nobody declares are stale
 	Selects   func(entry Node) bool // if not nil, narrows Whole to some entries
 	Order     []Step
+	Unnamed   int // if not 0, there are this many entries beside the declared ones, and their keys are not known
 
 	// WithForeign extends Whole to the entries that Policy.Foreign would spare.
 	WithForeign bool

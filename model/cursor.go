@@ -136,6 +136,12 @@ func (c Cursor) Whole(list *Schema, selects func(entry Node) bool) {
 // WithholdAll is Withhold for the undeclared entries of a list directly below, where a plan does not know their keys.
 func (c Cursor) WithholdAll(list *Schema) { c.collect(&Collection{Schema: list, withheld: true}) }
 
+// Unnamed is Whole for a list of which some entries have lost their keys, so that only their number can be compared.
+func (c Cursor) Unnamed(list *Schema, count int, selects func(entry Node) bool) {
+	c.Child(list.Step()).Withhold()
+	c.collect(&Collection{Schema: list, Selects: selects, Unnamed: count, withheld: true})
+}
+
 // InOrder declares the order of entries of one Ordered list directly below.
 func (c Cursor) InOrder(entries []Step) {
 	if len(entries) > 1 {

@@ -3,6 +3,7 @@ package model
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -42,6 +43,13 @@ type Definition struct {
 	// The text is empty where the device shows a mask. Nil is for a secret that the device does not give back,
 	// which is never compared with a declared one.
 	ReadSecret func(value, encoding string) (text, scheme string)
+
+	// Cases holds the choices that the node lies in, among its siblings.
+	Cases []Case
+
+	// Respell is for a node whose children can say one thing in several ways. It returns live, spelt as declared is
+	// wherever the two mean the same. Nil compares the children as they are.
+	Respell func(live, declared Node) Node
 
 	// Ref is the Catalog's own handle on this node.
 	Ref int
@@ -85,8 +93,8 @@ type schemaChildren struct {
 }
 
 type adoptedName struct {
-	name  string
-	shape Shape
+	name, keys string
+	shape      Shape
 }
 
 var noChildren = &schemaChildren{byName: map[string]*Schema{}, adopted: map[adoptedName]*Schema{}}
@@ -142,9 +150,9 @@ func (s *Schema) define(name string) *Schema {
 }
 
 // Adopt returns a child that the catalog does not know, such as one of a newer release.
-// Children of one name and shape are the same. It returns nil when s has too many.
+// Children of one name, shape and keys are the same. It returns nil when s has too many.
 func (s *Schema) Adopt(definition Definition) *Schema {
-	name := adoptedName{definition.Name, definition.Shape}
+	name := adoptedName{definition.Name, strings.Join(definition.Keys, " "), definition.Shape}
 	if child := s.children.Load().adopted[name]; child != nil {
 		return child
 	}

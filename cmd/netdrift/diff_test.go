@@ -96,7 +96,7 @@ func TestExplain(t *testing.T) {
 	invoke(t, "explain", `module.a["x.y"].module.b[0].aci_tenant.shop`).wants(0, "# aci_tenant", "/descr")
 	invoke(t, "explain", "mso_schema_site_bd").wants(0, "(ndo)", "host_route")
 	invoke(t, "explain", "iosxe_route_map.peer", "--intent", "state").wants(0, "[name=PEER]", `holds "65002"`, `= "permit"`)
-	invoke(t, "explain", "*", "--intent", "state").wants(0, "secret  write only", "not compared", "[name=secret:")
+	invoke(t, "explain", "*", "--intent", "state").wants(0, "secret  = (secret)", "[name=secret:")
 
 	invoke(t, "explain").wants(1, "needs a resource type")
 	invoke(t, "explain", "aws_vpc").wants(1, "iosxe, aci, mso")

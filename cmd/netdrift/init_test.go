@@ -58,7 +58,7 @@ func TestValidate(t *testing.T) {
 	}{
 		{"{name: a, source: a, target: r1}", 0, []string{
 			"4 resources assigned", "1 of other providers", `iosxe_route_map.far: there is no target "r9"`, "2 resources checked, 1 unsupported, 1 skipped",
-			"? unsupported iosxe_system.a.warp", "? unsupported iosxe_teleport.a", "? write only  iosxe_username.a.secret", "? action",
+			"? unsupported iosxe_system.a.warp", "? unsupported iosxe_teleport.a", "? action",
 		}},
 		{"{name: a, source: a, target: r1}, {name: b, source: b, target: r1}", 1, []string{"1 conflict", `"one"  iosxe_system.a.hostname`, `"two"  iosxe_system.b.hostname`}},
 		{"{name: b, source: b}", 1, []string{"names no device", "neither wants nor withdraws"}},

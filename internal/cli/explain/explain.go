@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -78,12 +79,14 @@ var demands = map[model.Demand]string{
 func declared(p platform.Platform, resource model.Resource) report.Explanation {
 	claims := model.NewClaims(p.Schema(), p)
 	owner := &model.Owner{Address: resource.Address, Type: resource.Type, Release: resource.Release}
-	gaps := p.Declare(claims, owner, p.Redact(resource), model.Node{})
+	gaps := p.Declare(claims, owner, assess.Redact(p, resource), model.Node{})
 
 	e := report.Explanation{Title: resource.Address, Platform: p.Name(), Release: owner.Release}
 	for claim := range claims.Root().All() {
 		note := demands[claim.Demand()]
 		switch shape := claim.Step().Schema.Shape; {
+		case claim.IsSecret():
+			note = "= " + model.Hidden
 		case claim.Demand() == model.Valued:
 			note = "= " + strconv.QuoteToGraphic(claim.Value())
 		case claim.Demand() == model.Required && shape == model.LeafList:

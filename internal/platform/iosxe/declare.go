@@ -40,6 +40,8 @@ func (p *Platform) Declare(claims *model.Claims, owner *model.Owner, resource mo
 		d.skip("", platform.Unsupported, "its attributes are not a JSON object")
 	case isGeneric(resource.Type):
 		d.generic(values)
+	case resource.Type == bulkEthernets:
+		d.bulk(values)
 	case t == nil:
 		releases := catalog.Releases()
 		d.skip("", platform.Unsupported, "no provider release up to "+releases[len(releases)-1]+" has this type")
@@ -66,7 +68,7 @@ func (d *declaration) skipUnknown(attribute string) {
 		return len(path) <= len(names) && slices.Equal(path, names[:len(path)])
 	})
 	if sensitive {
-		d.skip(attribute, platform.WriteOnly, "marked sensitive")
+		d.skip(attribute, platform.WriteOnly, "Terraform marks it as sensitive, and its value is not at hand")
 	} else {
 		d.skip(attribute, platform.NotKnown, "")
 	}
@@ -88,10 +90,14 @@ func (d *declaration) mapped(m *mapping, values *jsondoc.Value) {
 	if d.resource.Type == "iosxe_line" {
 		d.divideTerminalLines(values.Get("vty"))
 	}
+	d.rooted(root, m, values)
+}
+
+func (d *declaration) rooted(root model.Path, m *mapping, values *jsondoc.Value) {
 	mode := values.Get("delete_mode").String()
 	c := d.own(root, mode == "attributes" || mode != "all" && m.Flags.Has(catalog.Kept))
-	d.attributes(c, m.attributes(), values, "")
 	d.quirks(c, values)
+	d.attributes(c, m.attributes(), values, "")
 }
 
 // own moves to a resource's root. A root that is kept stays on the device when the resource is destroyed.
@@ -200,7 +206,7 @@ func (d *declaration) reach(c model.Cursor, path model.Path, present bool) model
 	for _, step := range path {
 		c = c.Child(step)
 		if shape := step.Schema.Shape; present && shape != model.Container && !c.Claim().Demand().Positive() {
-			c.Require().Keep()
+			require(c).Keep()
 		}
 		if present && step.Schema.Name == "default" { // the default method list is no entry of a list
 			d.noteStatement(c)
@@ -208,6 +214,14 @@ func (d *declaration) reach(c model.Cursor, path model.Path, present bool) model
 		d.Pair(c)
 	}
 	return c
+}
+
+// require declares that a flag is on, or that an entry exists.
+func require(c model.Cursor) model.Cursor {
+	if s := c.Schema(); s.Parent().Name == "logging" && placeOf(s).isAny(onUnlessShown) {
+		c.Optional()
+	}
+	return c.Require()
 }
 
 // withholds declares a setting that cannot be compared, and reports whether s is one.
@@ -286,7 +300,7 @@ func (d *declaration) set(c model.Cursor, s setting, value *jsondoc.Value) {
 	case step.Schema.Shape == model.Container: // an empty one does not exist on a device
 		c = d.reach(c, s.path.Parent(), true).Child(step)
 	case isFlag:
-		c = d.reach(c, s.path.Parent(), true).Child(step).Require()
+		c = require(d.reach(c, s.path.Parent(), true).Child(step))
 	case value.Text == "":
 		c = d.reach(c, s.path.Parent(), false).Child(step).Want("").Optional()
 	case d.goesWithoutSaying(step.Schema, value.Text):
@@ -315,10 +329,16 @@ func (d *declaration) list(c model.Cursor, s setting, entries *jsondoc.Value,
 	list := s.path.Last().Schema
 	c = d.reach(c, s.path.Parent(), len(entries.Items) > 0)
 	var steps []model.Step
-	whole := true
+	listed := map[*model.Claim]bool{}
+	whole, nulled := true, 0
 	for entry := range entries.All() {
+		if entry.Is(jsondoc.Object) && isNulled(entry) {
+			nulled++
+			continue
+		}
 		step, ok := d.stepOf(list, s.attribute, entry, keyOf)
-		if whole = whole && ok; !ok {
+		if !ok {
+			whole = false
 			continue
 		}
 		for _, step := range d.splitStep(step) {
@@ -333,19 +353,34 @@ func (d *declaration) list(c model.Cursor, s setting, entries *jsondoc.Value,
 			if declare != nil {
 				declare(at, entry)
 			}
-			if list.Ordered && !slices.ContainsFunc(steps, step.Is) {
-				steps = append(steps, step)
+			if list.Ordered && !listed[at.Claim()] {
+				steps, listed[at.Claim()] = append(steps, step), true
 			}
 		}
 	}
-	if whole {
-		c.Whole(list, ownedEntries(list, entries, keyOf))
-	} else {
+	if hasNamedKeys(list) {
+		c.Respelling(rekey)
+	}
+	switch {
+	case !whole:
 		c.WithholdAll(list)
+	case nulled > 0:
+		d.skip(s.attribute, platform.NotKnown, "a refresh has emptied an entry that the device had lost, so such entries are only counted")
+		c.Unnamed(list, nulled, ownedEntries(list, entries, keyOf))
+	default:
+		c.Whole(list, ownedEntries(list, entries, keyOf))
 	}
 	if !s.flags.Has(catalog.Unordered) {
 		c.InOrder(steps)
 	}
+}
+
+// isNulled reports whether a value is what a refresh leaves of one that the device lacks: nothing but null and false.
+func isNulled(value *jsondoc.Value) bool {
+	if value.Is(jsondoc.Array) || value.Is(jsondoc.Object) {
+		return !slices.ContainsFunc(value.Items, func(item jsondoc.Value) bool { return !isNulled(&item) })
+	}
+	return value.Is(jsondoc.Null) || value.Is(jsondoc.Bool) && value.Text == "false"
 }
 
 // stepOf names an entry by the keys that the model gives its list, which are not always those that the provider marks.

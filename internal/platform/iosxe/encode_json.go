@@ -107,7 +107,7 @@ type keyLeaf struct {
 func keyLeaves(step model.Step) []keyLeaf {
 	var leaves []keyLeaf
 	for i, value := range step.Keys() {
-		if i < len(step.Schema.Keys) && value != "" {
+		if i < len(step.Schema.Keys) && value != "" && !step.Schema.Adopted() {
 			leaves = append(leaves, keyLeaf{step.Schema.Child(step.Schema.Keys[i]), value})
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Types implements platform.Platform.
 func (*Platform) Types() []string {
-	return append([]string{"iosxe_restconf", "iosxe_yang"}, catalog.Types()...)
+	return append([]string{"iosxe_restconf", "iosxe_yang", bulkEthernets}, catalog.Types()...)
 }
 
 // Mappings implements platform.Platform.
@@ -27,6 +27,10 @@ func (p *Platform) Mappings(resourceType, release string) []platform.Mapping {
 	}
 	if isAction(resourceType) {
 		return []platform.Mapping{{Attribute: "*", Note: "an action, with nothing to compare"}}
+	}
+	if resourceType == bulkEthernets {
+		m := bulkItem()
+		return explain(nil, m.Attributes, m.attributes(), m.Root, p.sampleRoot(m))
 	}
 	t := lookUpType(resourceType)
 	if t == nil {
@@ -62,6 +66,9 @@ func explain(to []platform.Mapping, inOrder []catalog.Attribute, all attributes,
 			mapping.Path, mapping.Note = base, "key"
 		case a.Name == disabledVLANs:
 			to = append(to, platform.Mapping{Attribute: a.address, Path: base + "/vlan[id={id}]", Note: "must be absent"})
+			continue
+		case strings.HasPrefix(a.Name, trunkVLANs+"_") && a.Flags.Has(catalog.Unreadable):
+			to = append(to, platform.Mapping{Attribute: a.address, Path: path, Note: "compared by the list that results"})
 			continue
 		case s != nil && s.IsKey() && s.Secret:
 			mapping.Path, mapping.Note = base, "key; secret, compared by its hash"
@@ -114,6 +121,8 @@ func (*Platform) Describe(finding model.Finding, _ model.Node) platform.Descript
 	case s == nil:
 	case finding.Path.Masked():
 		description.Hint = "A key in this path is a secret, so it is shown as a hash."
+	case finding.Kind == model.Changed && s.Shape == model.List:
+		description.Hint = "A refresh has emptied an entry in the state, since the device had lost it. Only the number of entries could be compared."
 	case s.Adopted():
 		description.Hint = "This node is in none of the YANG models that netdrift has, so it was compared as text."
 	case finding.Kind == model.Stale && s.Shape == model.LeafList:

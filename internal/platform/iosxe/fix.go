@@ -19,12 +19,18 @@ const (
 
 var errSecret = errors.New(refusedSecret)
 
+const withdrawsPrefix = "removing it would withdraw a prefix that BGP announces"
+
 // harmfulRemovals lists the nodes whose "no" command does more than undo, or is refused.
 var harmfulRemovals = []struct{ place, why string }{
 	{spanningTreeVLAN, "removing a VLAN's entry turns spanning tree off for that VLAN"},
 	{"native/aaa/new-model", "a device refuses to remove aaa new-model, or drops all its AAA settings with it"},
 	{"native/line/aux", "a device refuses to remove its auxiliary line"},
 	{"native/line/console", "a device refuses to remove its console line"},
+	{"network/with-mask", withdrawsPrefix},
+	{"network/no-mask", withdrawsPrefix},
+	{"ipv6-unicast/network", withdrawsPrefix},
+	{"aggregate-address", withdrawsPrefix},
 }
 
 var _ platform.Repairer = (*Platform)(nil)
@@ -112,15 +118,33 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	if finding.Claim == nil {
 		return errors.New("no intent declares what is to be written")
 	}
+	if describesVLANs(finding.Claim) {
+		return errors.New("the resource only adds or removes VLANs, so the trunk's whole list is not known")
+	}
 	wanted, complete := finding.Claim.Wanted(finding.Owner)
 	if !complete || !wanted.Exists() {
 		return errors.New("part of what is to be written is secret, write-only or not known")
 	}
+	r.after = withoutRivals(r.after, path)
 	r.after = r.after.With(path.Parent(), r.after.At(path).Merge(wanted))
 	if order := orderAround(finding.Claim, r.after); order != nil {
 		r.after = inOrder(r.after, path.Parent().Append(wanted.Schema.Step()), order)
 	}
 	return nil
+}
+
+// withoutRivals removes the other cases of the choices that a node lies in. A device drops them when the node is written,
+// so undoing the repair must bring them back.
+func withoutRivals(tree model.Node, path model.Path) model.Node {
+	if tree.At(path).Exists() {
+		return tree
+	}
+	for sibling := range tree.At(path.Parent()).Children() {
+		if path.Last().Schema.Excludes(sibling.Schema) {
+			tree = tree.Without(path.Parent().Append(sibling.Step))
+		}
+	}
+	return tree
 }
 
 func (p *Platform) remove(r *repair, path model.Path) error {

@@ -1,6 +1,7 @@
 package iosxe
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,15 @@ func TestFix(t *testing.T) {
 		},
 		"a spanning-tree VLAN keeps its entry": {
 			`iosxe_spanning_tree {"vlans":[]}`, `"spanning-tree":{"vlan":[{"id":"5","priority":0}]}`, `<id>5</id><priority xmlns:nc=`,
+		},
+		"a BGP network": {
+			`iosxe_bgp_address_family_ipv4 {"asn":"1","af_name":"unicast","ipv4_unicast_networks":[]}`,
+			fmt.Sprintf(bgpNetworks, `"no-mask":[{"number":"10.0.0.0"}]`), withdrawsPrefix,
+		},
+		"a trunk that was cut":     {switchport(`"~_all":true`), fmt.Sprintf(trunkPort, vlans("30", "")), ">true</all>"},
+		"a trunk without its list": {switchport(`"~_add":[{"vlans":"30"}]`), fmt.Sprintf(trunkPort, vlans("10", "")), "whole list is not known"},
+		"a number of entries": {
+			`iosxe_access_list_extended {"name":"A","entries":[{"sequence":null}]}`, `"ip":{"access-list":{"extended":[{"name":"A"}]}}`, "not known",
 		},
 		"a password to write":  {`iosxe_username {"name":"a","secret":"s"}`, ``, "part of what is to be written is secret"},
 		"a password to remove": {`iosxe_key_chain {"name":"a","keys":[]}`, `"key":{"chain":[{"name":"a","key":[{"id":"1","key-string":{"key":"s"}}]}]}`, refusedSecret},

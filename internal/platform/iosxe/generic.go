@@ -3,8 +3,10 @@ package iosxe
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,14 +21,67 @@ func isGeneric(resourceType string) bool {
 	return resourceType == "iosxe_restconf" || resourceType == "iosxe_yang"
 }
 
+// genericRoot returns the path of a generic resource. Its attributes may repeat the keys of the entry that it ends at.
+// They then give the values that the path leaves out, or the names that no model has.
+func (p *Platform) genericRoot(values *jsondoc.Value) (model.Path, error) {
+	text, leaves := values.Get("path").String(), values.Get("attributes")
+	locations, err := splitLocations(text)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, key := range locations[len(locations)-1].inTurn {
+		names = append(names, nameOfValue(leaves, key))
+	}
+	if slices.Contains(names, "") {
+		names = nil
+	}
+	path, err := p.locate(p.schema, text, model.Presence, names)
+	if err != nil || path.Last().Schema.Shape != model.List || path.Last().Keys() != nil {
+		return path, err
+	}
+	list := path.Last().Schema
+	keys := make([]string, len(list.Keys))
+	for i, name := range list.Keys {
+		keys[i] = strings.Clone(genericKey(leaves, name).String())
+	}
+	if !slices.Contains(keys, "") {
+		path[len(path)-1] = list.Step(keys...)
+	}
+	return path, nil
+}
+
+// nameOfValue returns the name of the one leaf directly below an entry that has a value, or "".
+func nameOfValue(leaves *jsondoc.Value, value string) (name string) {
+	for leaf := range leaves.All() {
+		if leaf.String() != value || strings.Contains(leaf.Name, "/") {
+			continue
+		}
+		if name != "" {
+			return ""
+		}
+		_, name = splitName(strings.Clone(leaf.Name))
+	}
+	return name
+}
+
+// listKeys returns the keys that one of a generic resource's lists names.
+func listKeys(list *jsondoc.Value) []string {
+	names := strings.FieldsFunc(strings.Clone(list.Get("key").String()), func(r rune) bool { return r == ',' || r == ' ' })
+	for i := range names {
+		_, names[i] = splitName(names[i])
+	}
+	return names
+}
+
 func (d *declaration) generic(values *jsondoc.Value) {
 	if values.Get("path").Is(jsondoc.Unknown) {
 		d.skip("", platform.NotKnown, "its path is sensitive or not known yet")
 		return
 	}
-	root, err := d.locate(d.schema, values.Get("path").String(), model.Presence)
+	root, err := d.genericRoot(values)
 	if last := root.Last(); err == nil && (last.Schema.Shape == model.Leaf || last.Schema.Shape == model.List && last.Keys() == nil) {
-		err = errors.New("its path leads to neither a container nor an entry")
+		err = errors.New("its path leads to neither a container nor an entry whose keys the attributes give")
 	}
 	if err != nil {
 		d.skip("", platform.Unsupported, err.Error())
@@ -60,7 +115,7 @@ func (d *declaration) genericLeaves(c model.Cursor, leaves *jsondoc.Value, prefi
 		if leaf.Text == "" {
 			shape = model.Presence
 		}
-		s, ok := d.genericSetting(c, prefix, leaf.Name, shape, flags)
+		s, ok := d.genericSetting(c, prefix, leaf.Name, shape, nil, flags)
 		switch {
 		case !ok:
 		case s.path.Last().Schema.Shape == model.List:
@@ -76,7 +131,7 @@ func (d *declaration) genericList(c model.Cursor, list *jsondoc.Value, flags cat
 		d.skipUnknown("lists")
 		return
 	}
-	s, ok := d.genericSetting(c, "lists", list.Get("name").Text, model.List, flags)
+	s, ok := d.genericSetting(c, "lists", list.Get("name").Text, model.List, listKeys(list), flags)
 	if !ok {
 		return
 	}
@@ -101,10 +156,10 @@ func genericKey(item *jsondoc.Value, key string) *jsondoc.Value {
 	return nil
 }
 
-func (d *declaration) genericSetting(c model.Cursor, prefix, name string, shape model.Shape, flags catalog.Flags) (setting, bool) {
+func (d *declaration) genericSetting(c model.Cursor, prefix, name string, shape model.Shape, keys []string, flags catalog.Flags) (setting, bool) {
 	s := setting{attribute: prefix + "." + name, flags: flags}
 	var err error
-	if s.path, err = d.locate(c.Schema(), name, shape); err != nil {
+	if s.path, err = d.locate(c.Schema(), name, shape, keys); err != nil {
 		d.skip(s.attribute, platform.Unsupported, err.Error())
 		return s, false
 	}
@@ -150,7 +205,7 @@ func splitLocations(text string) ([]location, error) {
 			if match = predicate().FindStringSubmatch(text); match == nil || !isClosed(match[0], text) {
 				return nil, errLocation
 			}
-			l.byName[match[1]] = match[2] + match[3] + escapedCharacter.Replace(match[4])
+			l.byName[strings.Clone(match[1])] = match[2] + match[3] + escapedCharacter.Replace(match[4])
 		}
 		all = append(all, l)
 	}
@@ -168,8 +223,8 @@ func isClosed(predicate, text string) bool {
 func (l location) hasKeys() bool { return len(l.inTurn)+len(l.byName) > 0 }
 
 // locate resolves a generic resource's path below parent. A name that no model has is adopted, at the end in the given shape,
-// unless it is a list: nothing tells its keys in a device's answer. Errors quote no key.
-func (p *Platform) locate(parent *model.Schema, text string, shape model.Shape) (model.Path, error) {
+// and a list only if the path names its keys or, at the end, lastKeys does. Errors quote no key.
+func (p *Platform) locate(parent *model.Schema, text string, shape model.Shape, lastKeys []string) (model.Path, error) {
 	locations, err := splitLocations(text)
 	if err != nil {
 		return nil, err
@@ -177,12 +232,18 @@ func (p *Platform) locate(parent *model.Schema, text string, shape model.Shape) 
 	var path model.Path
 	for i, l := range locations {
 		s, isLast := parent.Child(l.name), i == len(locations)-1
+		keys := slices.Sorted(maps.Keys(l.byName))
+		if isLast && len(keys) == 0 {
+			keys = lastKeys
+		}
 		switch {
 		case s != nil:
-		case l.hasKeys() || isLast && shape == model.List:
-			return nil, fmt.Errorf("the list %s is in no known model", l.name)
 		case parent.Parent() == nil && !strings.Contains(l.name, ":"):
 			return nil, fmt.Errorf("the path begins with %s, which lacks its module", l.name)
+		case len(keys) > 0:
+			s = p.definitions.adoptList(parent, l.name, keys)
+		case l.hasKeys() || isLast && shape == model.List:
+			return nil, fmt.Errorf("the list %s is in no known model, and the resource does not name its keys", l.name)
 		case isLast:
 			s = p.definitions.adopt(parent, l.name, shape)
 		default:

@@ -67,7 +67,8 @@ func (p *Platform) Schema() *model.Schema { return p.schema }
 // Format implements platform.Platform.
 func (*Platform) Format(path model.Path) string { return path.String() }
 
-// Decode reads RFC 7951 JSON, a running configuration, or XML: a reply to get-config, its data element, or the native element alone.
+// Decode reads RFC 7951 JSON, what "gnmic get" prints, a running configuration, or XML: a reply to get-config,
+// its data element, or the native element alone.
 func (p *Platform) Decode(data []byte) (model.Node, error) {
 	if err := checkSize(data); err != nil {
 		return model.Node{}, err
@@ -81,6 +82,8 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 		return p.decodeXML(data)
 	case start[0] == '{':
 		return p.decodeJSON(data, true)
+	case isArrayOfObjects(start):
+		return p.decodeGNMIc(data)
 	}
 	return p.decodeTextFile(data)
 }

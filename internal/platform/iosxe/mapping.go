@@ -45,7 +45,14 @@ func lookUpType(name string) *resourceType {
 		t := &resourceType{}
 		for _, m := range catalog.Mappings(name) {
 			root, _ := model.SplitPath(m.Root) // the generator wrote it
-			t.mappings = append(t.mappings, &mapping{m, root, sync.OnceValue(func() attributes { return indexAttributes(m.Attributes, "") })})
+			index := func() attributes {
+				all := indexAttributes(m.Attributes, "")
+				if releases := catalog.Releases(); slices.Contains(m.Releases, releases[len(releases)-1]) {
+					all.addLater(name, "")
+				}
+				return all
+			}
+			t.mappings = append(t.mappings, &mapping{m, root, sync.OnceValue(index)})
 		}
 		if len(t.mappings) == 0 {
 			return nil
@@ -251,7 +258,7 @@ func (p *Platform) topOf(resource model.Resource) *model.Schema {
 	}
 	if isGeneric(resource.Type) {
 		values, _ := jsondoc.Parse(resource.Attributes) // what cannot be read has no path
-		if path, err := p.locate(p.schema, values.Get("path").String(), model.Presence); err == nil {
+		if path, err := p.genericRoot(values); err == nil {
 			return path[0].Schema
 		}
 	}

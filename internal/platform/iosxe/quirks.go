@@ -18,13 +18,13 @@ var allVLANs = ranges{{1, 4094}}
 // keptEntries names the lists whose entries the provider empties and does not remove.
 var keptEntries = []string{"native/line/aux"}
 
-// quirks declares what the provider's definitions do not say.
+// quirks declares what the provider's definitions do not say. It may take the attributes that it covers out of values.
 func (d *declaration) quirks(c model.Cursor, values *jsondoc.Value) {
 	switch d.resource.Type {
 	case "iosxe_spanning_tree":
 		d.disabledVLANs(c.As(disabledVLANs), values.Get(disabledVLANs))
 	case "iosxe_interface_switchport":
-		trunkArithmetic(c, values)
+		d.trunkArithmetic(c, values)
 	}
 }
 
@@ -41,39 +41,6 @@ func (d *declaration) disabledVLANs(c model.Cursor, vlans *jsondoc.Value) {
 		for _, step := range d.splitStep(c.Schema().Child("vlan").Step(vlan.Get("id").Text)) {
 			c.Child(step).Remove()
 		}
-	}
-}
-
-// trunkArithmetic allows for "switchport trunk allowed vlan add", "remove" and "except", of which a device shows only the result.
-func trunkArithmetic(c model.Cursor, values *jsondoc.Value) {
-	add, remove, except := values.Get("trunk_allowed_vlans_add"), values.Get("trunk_allowed_vlans_remove"), values.Get("trunk_allowed_vlans_except")
-	if add.Is(jsondoc.Null) && remove.Is(jsondoc.Null) && except.Is(jsondoc.Null) {
-		return
-	}
-	path, err := c.Schema().ParsePath("trunk/allowed/vlan-v2/vlan-choices/vlans")
-	if err != nil {
-		return
-	}
-	c = c.Walk(path)
-	result, known := parseRanges(c.Claim().Value())
-	if excepted, ok := parseRanges(except.String()); ok {
-		result, known = allVLANs.without(excepted), true
-	}
-	for entry := range add.All() {
-		added, _ := parseRanges(entry.Get("vlans").String())
-		result = result.union(added)
-	}
-	removed, _ := parseRanges(remove.String())
-	want := result.without(removed).String()
-	switch {
-	case !known:
-		c.Tolerate()
-	case c.Claim().Demand() == model.Valued:
-		c.Using(func(declared, got string) bool {
-			return canonicalRanges(got) == want || c.Schema().Equal(declared, got)
-		})
-	default: // until its next resync the device shows what was written
-		c.As("trunk_allowed_vlans_except").Want(want).Optional().Keep()
 	}
 }
 

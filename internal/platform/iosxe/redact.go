@@ -28,6 +28,8 @@ func (p *Platform) Redact(resource model.Resource) model.Resource {
 		}
 	case resource.Type == cliResource:
 		p.redactCLIResource(values)
+	case resource.Type == bulkEthernets:
+		p.redactBulk(values)
 	case isGeneric(resource.Type):
 		p.redactGeneric(values)
 	default:
@@ -105,13 +107,14 @@ func (p *Platform) redactGeneric(values *jsondoc.Value) {
 	}
 	var root *model.Schema
 	if path := values.Get("path"); path.IsScalar() {
-		root = p.redactLocation(p.schema, &path.Text, model.Presence)
+		located, _ := p.genericRoot(values) // redactLocation deals with a path that leads nowhere
+		root = redactLocation(located, &path.Text)
 	}
 	p.redactLeaves(root, values.Get("attributes"))
 	for list := range values.Get("lists").All() {
 		var s *model.Schema
 		if name := list.Get("name"); name.IsScalar() {
-			s = p.redactLocation(root, &name.Text, model.List)
+			s = redactLocation(p.locateBelow(root, name.Text, model.List, listKeys(list)), &name.Text)
 		}
 		for item := range list.Get("items").All() {
 			redactVariable(list.Get("name").String()+genericKey(item, "name").String()+"/value", genericKey(item, "value"))
@@ -127,7 +130,7 @@ func (p *Platform) redactGeneric(values *jsondoc.Value) {
 
 func (p *Platform) redactLeaves(parent *model.Schema, leaves *jsondoc.Value) {
 	for leaf := range leaves.All() {
-		if s := p.redactLocation(parent, &leaf.Name, model.Leaf); s == nil {
+		if s := redactLocation(p.locateBelow(parent, leaf.Name, model.Leaf, nil), &leaf.Name); s == nil {
 			leaf.Conceal()
 		} else {
 			p.redactValue(s, leaf, func(name string) *jsondoc.Value { return genericSibling(leaves, leaf.Name, name) })
@@ -147,22 +150,33 @@ func genericSibling(leaves *jsondoc.Value, path, name string) *jsondoc.Value {
 	return nil
 }
 
-// redactLocation masks the secret keys in a generic resource's path, and returns the node that it leads to.
+// locateBelow is locate with no path in place of an error. parent may be nil.
+func (p *Platform) locateBelow(parent *model.Schema, text string, shape model.Shape, keys []string) model.Path {
+	if parent == nil {
+		return nil
+	}
+	path, _ := p.locate(parent, text, shape, keys)
+	return path
+}
+
+// removedKey stands for the name and the value of a key that redactLocation has removed.
+const removedKey = "..."
+
+// redactLocation masks the secret keys in the text of a generic resource's path, and returns the node that it leads to.
 // If it leads nowhere, any key might be a secret, so it keeps only the names.
-func (p *Platform) redactLocation(parent *model.Schema, text *string, shape model.Shape) *model.Schema {
-	if parent != nil {
-		if path, err := p.locate(parent, *text, shape); err == nil {
-			if path.Masked() || platform.Hides(path.Exact()) {
-				*text = wirePath(path)
-			}
-			return path.Last().Schema
+func redactLocation(path model.Path, text *string) *model.Schema {
+	if len(path) > 0 {
+		if path.Masked() || platform.Hides(path.Exact()) {
+			*text = wirePath(path)
 		}
+		return path.Last().Schema
 	}
 	locations, _ := splitLocations(*text) // what cannot be read is left empty
 	names := make([]string, len(locations))
 	for i, l := range locations {
-		if names[i] = l.name; l.hasKeys() {
-			names[i] += "[...=...]"
+		names[i] = l.name
+		if l.hasKeys() {
+			names[i] += "[" + removedKey + "=" + removedKey + "]"
 		}
 	}
 	*text = strings.Join(names, "/")

@@ -37,7 +37,7 @@ func (d *declaration) goesWithoutSaying(leaf *model.Schema, value string) bool {
 	if at.is("native/interface/*/mtu") {
 		return (isEthernet(at.parent) || at.parent.Name == "Port-channel") && leaf.Equal(value, systemMTU(d.live))
 	}
-	return value == "1" && at.isAny(inVLAN1)
+	return value == "1" && at.isAny(inVLAN1) || at.name == "vlans" && at.isBelow("allowed") && isAllVLANs(value)
 }
 
 // divideTerminalLines cuts each declared range of lines where the device does, as it shows "line vty 0 15" as 0 4 and 5 15.

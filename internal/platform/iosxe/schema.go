@@ -48,8 +48,13 @@ func (d definitions) Child(parent *model.Schema, name string) (model.Definition,
 	case typeOf(node.Type).isOnly("empty") && !at.isKey():
 		def.Shape = model.Presence
 	default:
-		def.Shape, def.Default, def.HasDefault = model.Leaf, node.Default, node.Default != ""
+		def.Shape, def.Default = model.Leaf, cmp.Or(node.Default, hiddenDefault(at))
+		def.HasDefault = def.Default != ""
 	}
+	for choice, name := range ref.Cases() {
+		def.Cases = append(def.Cases, model.Case{Choice: choice, Name: name})
+	}
+	def.Respell = respellerFor(at)
 	if def.Shape == model.Leaf || def.Shape == model.LeafList {
 		def.Canonical = canonicalFor(at, typeOf(node.Type))
 		switch {

@@ -72,6 +72,7 @@ var twinTable = []twinRow{
 	{"service/timestamps", "log", "log-config"},
 	{"native/ip/ssh", "version", "ssh-version"},
 	{"native", "snmp-server/ifindex/persist", "snmp/ifmib/ifindex/persist"},
+	{"native/snmp-server", "source-interface/traps", "trap-source"},
 	{"accounting/*", "wait-start", "start-stop"},
 	{"accounting/*/*", "wait-start", "start-stop"},
 
@@ -192,6 +193,12 @@ func alike(a, b *model.Schema) bool {
 
 // Pair implements model.Pairer.
 func (p *Platform) Pair(c model.Cursor) {
+	if hasNamedKeys(c.Schema()) {
+		c.Up().Respelling(rekey)
+	}
+	if twin := classfulTwin(c.Claim().Step()); twin != nil && !c.Claim().Demand().Negative() {
+		c.Twin(c.Up().Claim().Path().Append(twin...))
+	}
 	twins := p.twinsOf(c.Schema())
 	if len(twins) == 0 {
 		return

@@ -93,6 +93,11 @@ func canonicalFor(at place, t leafType) func(string) string {
 		{hasNames && strings.Contains(at.name+at.parent.Name, "dscp"), canonicalDSCP},
 		{hasNames && strings.Contains(at.name+at.parent.Name, "prec"), numberIn(precedences)},
 		{hasNames && at.is("ace-rule/protocol"), numberIn(ipProtocols)},
+		{hasNames && at.is("ace-rule/tos"), numberIn(typesOfService)},
+		{hasNames && at.is("ace-rule/option"), numberIn(ipOptions)},
+		{hasNames && at.is("alarms/alarm-type"), numberIn(alarmSeverities)},
+		{hasNames && at.is("escape-character/char"), numberIn(escapeCharacters)},
+		{hasNumbers && at.is("network/area") && !at.isKey(), canonicalArea},
 		{hasNumbers, canonicalInteger},
 		{t.has("decimal64"), canonicalDecimal},
 		{t.has("identityref"), canonicalIdentity},
@@ -118,7 +123,7 @@ func canonicalFor(at place, t leafType) func(string) string {
 	return all
 }
 
-// The models give these names no numbers.
+// The models give these names no numbers. Those of IP are from RFC 791, RFC 1349 and IANA's registries.
 var (
 	precedences = map[string]string{
 		"routine": "0", "priority": "1", "immediate": "2", "flash": "3", "flash-override": "4", "critical": "5", "internet": "6", "network": "7",
@@ -127,6 +132,15 @@ var (
 		"icmp": "1", "igmp": "2", "ipinip": "4", "tcp": "6", "udp": "17", "gre": "47", "esp": "50", "ahp": "51",
 		"eigrp": "88", "ospf": "89", "nos": "94", "pim": "103", "pcp": "108", "sctp": "132",
 	}
+	typesOfService = map[string]string{"normal": "0", "min-monetary-cost": "1", "max-reliability": "2", "max-throughput": "4", "min-delay": "8"}
+	ipOptions      = map[string]string{
+		"eool": "0", "no-op": "1", "record-route": "7", "zsu": "10", "mtup": "11", "mtur": "12", "encode": "15", "timestamp": "68",
+		"traceroute": "82", "security": "130", "lsr": "131", "ext-security": "133", "com-security": "134", "stream-id": "136", "ssr": "137",
+		"visa": "142", "imitd": "144", "ext-ip": "145", "add-ext": "147", "router-alert": "148", "sdb": "149", "nsapa": "150", "dps": "151",
+		"ump": "152", "finn": "205",
+	}
+	alarmSeverities  = map[string]string{"critical": "1", "major": "2", "minor": "3", "informational": "4"}
+	escapeCharacters = map[string]string{"DEFAULT": "30"}
 )
 
 func numberIn(numbers map[string]string) func(string) string {
@@ -198,6 +212,14 @@ func canonicalMAC(v string) string {
 		return v
 	}
 	return digits
+}
+
+// canonicalArea reads an OSPF area in dotted form as its number. A device shows each area in one form only.
+func canonicalArea(v string) string {
+	if bits, ok := ipv4Bits(v); ok {
+		return strconv.FormatUint(uint64(bits), 10)
+	}
+	return v
 }
 
 // canonicalTime reads 02:30 as 2:30.

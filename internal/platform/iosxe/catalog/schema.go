@@ -24,7 +24,7 @@ const (
 	Unreadable Flags = "u" // some provider release sends it and never reads it back
 )
 
-// Node is a data node of the schema. Choices and cases are left out, as they are in data.
+// Node is a data node of the schema. Choices and cases are no nodes, as in data: see Ref.Cases.
 type Node struct {
 	Name    string // has its module in front only where a sibling has the same name
 	Flags   Flags
@@ -51,6 +51,17 @@ func (r Ref) Child(name string) (Ref, bool) { return field{r, 5}.find(name) }
 
 // Twins names the siblings that a schema node succeeds, or that succeed it.
 func (r Ref) Twins() []string { return strings.Fields(r.fields()[6]) }
+
+// Cases yields each choice that a schema node lies in, below its parent, with the case that holds it.
+func (r Ref) Cases() iter.Seq2[string, string] {
+	return func(yield func(choice, name string) bool) {
+		for pair := range strings.FieldsSeq(r.fields()[7]) {
+			if choice, name, _ := strings.Cut(pair, "="); !yield(choice, name) {
+				return
+			}
+		}
+	}
+}
 
 // Children yields a schema node's children.
 func (r Ref) Children() iter.Seq[Ref] { return refs(r.fields()[5]).all() }

@@ -146,6 +146,9 @@ func (n *node) keepData() {
 		}
 		for _, lifted := range c.children {
 			lifted.deprecated = lifted.deprecated || c.deprecated
+			if c.keyword == "case" {
+				lifted.cases = append(lifted.cases, n.name+"="+c.name)
+			}
 			data = append(data, lifted)
 		}
 	}

@@ -94,6 +94,7 @@ func TestGenerate(t *testing.T) {
 		"the attribute that maps to it":    "\nother_port\t\textra:port\n",
 		"a deprecated twin":                "\trun-v2\n",
 		"a secret out of its choice":       "\nword\tVs",
+		"the choice that it lay in":        "\tlogin=local\n",
 		"the old way of naming":            "\nlogin_local_word\ts\tword\n",
 		"the new way of naming":            "\nword\ts\tword\n",
 		"the root":                         "\n/top/line[name={name}]",

@@ -14,6 +14,7 @@ type node struct {
 	defaultValue          string
 	children              []*node
 	twins                 []string
+	cases                 []string // CHOICE=CASE, for each choice that it was lifted out of
 
 	presence, ordered, deprecated, state bool
 	secret, unreadable                   bool

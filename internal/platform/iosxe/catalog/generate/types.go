@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -20,6 +21,9 @@ var (
 	integer    = regexp.MustCompile(`^u?int(8|16|32|64)\b`)
 	// An enum's value is often a mere ordinal. For ports it is the number that the name spells.
 	namedNumbers = regexp.MustCompile(`(^|[-_])port([-_]|$)`)
+
+	// syslogLevels are the names of RFC 5424's severities 0 to 7.
+	syslogLevels = []string{"emergencies", "alerts", "critical", "errors", "warnings", "notifications", "informational", "debugging"}
 
 	builtIn = []string{"string", "boolean", "empty", "enumeration", "decimal64", "identityref", "leafref", "bits", "binary", "instance-identifier"}
 
@@ -57,11 +61,7 @@ func (e *expander) addMembers(t *leafType, s *scope, bounds string, named bool) 
 	case slices.Contains(builtIn, s.Argument):
 		t.add(s.Argument)
 		t.leafref = cmp.Or(t.leafref, s.value("path"))
-		for _, enum := range s.all("enum") {
-			if value := enum.value("value"); named && value != "" {
-				t.numbers = append(t.numbers, enum.Argument+"="+value)
-			}
-		}
+		t.addNumbers(s.all("enum"), named)
 	default:
 		typedef, err := s.definition("typedef")
 		if err != nil {
@@ -78,6 +78,18 @@ func (e *expander) addMembers(t *leafType, s *scope, bounds string, named bool) 
 			}
 		}
 		e.addMembers(t, typedef.first("type"), bounds, named || namedNumbers.MatchString(typedef.Argument))
+	}
+}
+
+// addNumbers notes the numbers that an enumeration's names spell.
+func (t *leafType) addNumbers(enums []*scope, named bool) {
+	isLevel := slices.ContainsFunc(enums, func(enum *scope) bool { return enum.Argument == syslogLevels[0] })
+	for _, enum := range enums {
+		if level := slices.Index(syslogLevels, enum.Argument); isLevel && level >= 0 {
+			t.numbers = append(t.numbers, enum.Argument+"="+strconv.Itoa(level))
+		} else if value := enum.value("value"); named && value != "" {
+			t.numbers = append(t.numbers, enum.Argument+"="+value)
+		}
 	}
 }
 

@@ -66,16 +66,16 @@ var kinds = map[string]catalog.Flags{"container": catalog.Container, "list": cat
 func (w *records) node(n *node, parentModule string) string {
 	flags := kinds[n.keyword] + flagIf(n.presence, catalog.Presence) + flagIf(n.ordered, catalog.Ordered) +
 		flagIf(n.deprecated, catalog.Deprecated) + flagIf(n.secret, catalog.Secret) + flagIf(n.unreadable, catalog.Unreadable)
-	module, twins := n.module, strings.Join(n.twins, " ")
+	module, twins, cases := n.module, strings.Join(n.twins, " "), strings.Join(n.cases, " ")
 	if module == parentModule {
 		module = ""
 	}
 	if t := n.leafType; t != nil {
 		typeRef := w.add(strings.Join(t.members, "|"), strings.Join(t.numbers, " "))
-		return w.add(n.label(), string(flags), module, typeRef, strings.Join(strings.Fields(n.defaultValue), " "), "", twins)
+		return w.add(n.label(), string(flags), module, typeRef, strings.Join(strings.Fields(n.defaultValue), " "), "", twins, cases)
 	}
 	children := each(n.children, func(c *node) string { return w.node(c, n.module) })
-	return w.add(n.label(), string(flags), module, strings.Join(n.keys, " "), "", children, twins)
+	return w.add(n.label(), string(flags), module, strings.Join(n.keys, " "), "", children, twins, cases)
 }
 
 func (w *records) attribute(a catalog.Attribute) string {

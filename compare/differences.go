@@ -151,8 +151,12 @@ func (w *differ) child(at position, step model.Step) position {
 
 func (w *differ) children(at position, was, now model.Node) {
 	var moved []*model.Schema
+	wasRespelt, isRespelt := respeltChildren(at.claim, was), respeltChildren(at.claim, now)
 	for step := range now.Differences(was) {
 		old, current := was.Child(step), now.Child(step)
+		if isRespelt(current) || !current.Exists() && wasRespelt(old) {
+			continue // the claims have judged it under another name
+		}
 		if old.Exists() && current.Exists() {
 			if old.Place() != current.Place() && !slices.Contains(moved, step.Schema) {
 				moved = append(moved, step.Schema)
@@ -168,6 +172,29 @@ func (w *differ) children(at position, was, now model.Node) {
 	}
 }
 
+// respeltChildren returns a test for the children of a node that are compared with a claim in another spelling.
+func respeltChildren(claim *model.Claim, node model.Node) func(child model.Node) bool {
+	respelt := node
+	if claim != nil && node.Exists() {
+		respelt, _ = claim.Respelt(node)
+	}
+	if respelt.Same(node) {
+		return func(model.Node) bool { return false }
+	}
+	return func(child model.Node) bool { return child.Exists() && !respelt.Child(child.Step).Same(child) }
+}
+
+// displacesReported reports whether a node is the other case of a choice that makes a declared sibling missing.
+func (w *differ) displacesReported(at position) bool {
+	schema := at.path.Last().Schema
+	if at.parent == nil || len(schema.Cases) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(at.parent.Children(), func(sibling *model.Claim) bool {
+		return sibling.RestsOnDefault() && sibling.Step().Schema.Excludes(schema) && w.reported.has(sibling.Path())
+	})
+}
+
 func (w *differ) node(at position, was, now model.Node) {
 	node := cmp.Or(now, was)
 	oneSided := !was.Exists() || !now.Exists()
@@ -178,6 +205,8 @@ func (w *differ) node(at position, was, now model.Node) {
 		if !now.Exists() && was.HasChildren() {
 			w.found = append(w.found, difference{path: at.path, was: was, verdict: keep})
 		}
+	case !was.Exists() && w.displacesReported(at):
+		w.found = append(w.found, difference{path: at.path, now: now, verdict: keep})
 	case !now.Exists() && w.wasStale.has(at.declaredAs):
 	case w.SecretsHidden && isOnlySecret(node):
 		if was.Exists() {

@@ -89,7 +89,7 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 	case at.is("native/interface/*/mtu") && (isEthernet(at.parent) || at.parent.Name == "Port-channel"):
 		return !now.At(path).Exists() && last.Schema.Equal(before.At(path).Value(), systemMTU(now)) // a resync leaves it out
 	}
-	return false
+	return isRespelt(path, before, now)
 }
 
 // maxTerminalLines is above what any device has, and bounds the work for a range that is not real.

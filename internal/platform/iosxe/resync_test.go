@@ -3,6 +3,7 @@ package iosxe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,9 @@ type rewriting struct {
 	lives    map[string][]string
 }
 
+// isElsewhere reports whether a finding is outside all that a resource declares.
+func isElsewhere(f model.Finding) bool { return f.Owner == nil }
+
 func (r rewriting) run(t *testing.T) {
 	t.Helper()
 	claims, _ := declare(r.resource)
@@ -25,6 +29,9 @@ func (r rewriting) run(t *testing.T) {
 		live := native(t, fmt.Sprintf(r.around, part))
 		t.Run(part, func(t *testing.T) {
 			wantLines(t, brief(compare.All(claims, live, compare.Options{})), want...)
+			if len(want) == 0 {
+				wantLines(t, brief(slices.DeleteFunc(compare.All(claims, live, strict), isElsewhere)))
+			}
 			if diff := incrementalFault(claims, cmp.Or(before, live), live); diff != "" {
 				t.Errorf("comparing only the changes gives other findings:\n%s", diff)
 			}
@@ -133,6 +140,30 @@ func TestWhatADeviceRewrites(t *testing.T) {
 		},
 	} {
 		t.Run(name, r.run)
+	}
+}
+
+func TestARewriteIsNoChangeAgainstTheBaseline(t *testing.T) {
+	const kept = `"with-mask":[{"number":"10.8.0.0","mask":"255.255.0.0"}`
+	for _, c := range []struct {
+		around, before, now string
+		differs             bool
+	}{
+		{extendedEntry, `"msg-type":8,"ipv4-address":"10.0.0.1","mask":"0.0.0.0"`, `"named-msg-type":"echo","host-address":"10.0.0.1"`, false},
+		{extendedEntry, `"ipv4-address":"10.0.0.1","mask":"0.0.0.0"`, `"host-address":"10.0.0.2"`, true},
+		{trunkPort, vlans("10", `,"add-vlans":{"add":[{"vlans":"30"}]}`), vlans("10,30", ""), false},
+		{trunkPort, vlans("1-4094", ""), ``, false},
+		{trunkPort, ``, vlans("10", ""), true},
+		{bgpNetworks, kept + `,{"number":"10.0.0.0","mask":"255.0.0.0"}]`, kept + `],"no-mask":[{"number":"10.0.0.0"}]`, false},
+		{bgpNetworks, kept + `]`, kept + `],"no-mask":[{"number":"10.0.0.0"}]`, true},
+		{`"hostname":"r1","logging":{%s}`, `"trap":{"severity":"informational"},"facility":"local7"`, ``, false},
+	} {
+		claims, _ := declare()
+		baseline := compare.Baseline{Tree: native(t, fmt.Sprintf(c.around, c.before))}
+		outcome := baseline.Compare(claims, native(t, fmt.Sprintf(c.around, c.now)), compare.BaselineOptions{})
+		if differs := len(outcome.Findings)+len(outcome.Changes) > 0; differs != c.differs {
+			t.Errorf("from %s to %s: %q, and %d changes", c.before, c.now, brief(outcome.Findings), len(outcome.Changes))
+		}
 	}
 }
 

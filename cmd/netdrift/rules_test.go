@@ -8,7 +8,7 @@ func TestRulesMeanWhatTheySay(t *testing.T) {
 		schema = "/schemas[id=s]/templates[name=T]"
 	)
 	inFolder(t,
-		"router", `{"Cisco-IOS-XE-native:native": {"hostname": "r1", "username": [{"name": "admin", "privilege": 15}, {"name": "guest"}],
+		"router", `{"Cisco-IOS-XE-native:native": {"hostname": "r1", "enable": {"secret": {"secret": "CANARY-3"}}, "username": [{"name": "admin", "privilege": 15}, {"name": "guest"}],
 			"ip": {"name-server": {"no-vrf-ordered": ["192.0.2.1", "192.0.2.2"]}}, "snmp-server": {"community-config": [{"name": "CANARY-1"}]}}}`,
 		"fabric", `{"totalCount": "1", "imdata": [{"fvTenant": {"attributes": {"dn": "uni/tn-shop", "descr": "ftp://u:CANARY-1@a"}}}]}`,
 		"ndo", `{"api/v1/schemas/s": {"id": "s", "templates": [{"name": "T", "bds": [{"name": "a", "description": "ftp://u:CANARY-1@a"}, {"name": "b"}]}]}}`,
@@ -22,7 +22,7 @@ func TestRulesMeanWhatTheySay(t *testing.T) {
 		{"router", `path: /native/banner/motd/banner`, 2, "no fix"},
 		{"router", `path: /native/ntp`, 2, "no fix"},
 		{"router", `path: "/native/username[name=guest]/secret/secret"`, 2, "missing"},
-		{"router", `path: "/native/username[name=guest]", value: {secret: {secret: CANARY-2}}`, 0, "write"},
+		{"router", `path: "/native/username[name=guest]", value: {secret: {secret: CANARY-2}}`, 2, "missing"},
 
 		{"router", `path: /native/username`, 1, "name one entry"},
 		{"router", `path: /native/username, value: [{name: admin}]`, 0, "in sync"},

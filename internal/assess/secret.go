@@ -219,7 +219,8 @@ func (e *Expectation) settleSecrets(tree model.Node) {
 		}
 		gap, isGap := secretGaps[review.judge(claim)]
 		address, attribute := claim.Owner().Address, cmp.Or(claim.Attribute(), claim.Step().Schema.Name)
-		if isGap && tree.Exists() && claim.Demand() == model.Valued && !listed[[2]string{address, attribute}] {
+		isWriteOnly := claim.Demand() != model.Valued && !isRule(claim.Owner()) // the platform has listed it
+		if isGap && tree.Exists() && !isWriteOnly && !listed[[2]string{address, attribute}] {
 			listed[[2]string{address, attribute}] = true
 			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{Resource: address, Attribute: attribute, Reason: string(gap.Reason), Detail: gap.Detail})
 		}

@@ -52,16 +52,17 @@ func (r Reading) StartedAt(path model.Path) time.Time {
 	return r.Started
 }
 
-// RefreshPaths asks for a read of these paths that starts after this call. It reads only their roots, where the source can.
-func (c *Collector) RefreshPaths(paths []model.Path) {
+// RefreshPaths asks for a read of the roots of these paths that starts after this call.
+// It does nothing, and reports false, if there are no paths or the source reads only in full.
+func (c *Collector) RefreshPaths(paths []model.Path) bool {
 	times := c.Latest().roots
-	if times == nil {
-		c.Refresh()
-		return
+	if times == nil || len(paths) == 0 {
+		return false
 	}
 	for _, path := range paths {
 		c.refreshRoots(times.rootsOf(path))
 	}
+	return true
 }
 
 func (c *Collector) refreshRoots(roots []string) {

@@ -68,6 +68,8 @@ func recognise(head []byte, rest *meter, opts Options) (*Document, error) {
 		return nil, ErrNotIntent
 	case bytes.Contains(head, []byte("\n{")) && bytes.Contains(head, []byte(`"terraform_version"`)):
 		return nil, errors.New("line 1: other text, such as a log, comes before Terraform's JSON; save standard output alone")
+	case networkAsCode.Match(head):
+		return nil, ErrNetworkAsCode
 	case looksLikeRules(head):
 		return parseYAMLRules(head)
 	case looksLikePlanText(head):

@@ -135,8 +135,8 @@ func (l *lab) check(t *testing.T) ([]string, *pb.Target) {
 	for _, f := range report.GetFindings() {
 		kind, _, _ := strings.Cut(f.GetResource(), ".")
 		lines = append(lines, f.GetTarget()+" "+f.GetKind()+" "+kind)
-		if f.GetTarget() == "east" && (f.GetOrigin() != "ndo" || len(f.GetFix().GetEdits()) > 0 || f.GetContext()["site"] != "east") {
-			t.Errorf("a finding on the fabric must name its site, and have no edit: %v", f)
+		if f.GetTarget() == "east" && (f.GetOrigin() != "ndo" || len(f.GetFix().GetEdits()) > 0 || f.GetContext()["site"] != "east" || f.GetChangedBy() != "alice") {
+			t.Errorf("a finding on the fabric must name its site and author, and have no edit: %v", f)
 		}
 	}
 	return lines, report.GetTargets()[0]

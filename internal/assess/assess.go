@@ -14,6 +14,8 @@ type Assessment struct {
 	Findings []*pb.Finding
 	Changes  []*pb.Change
 	Status   *pb.Target
+	// Paths holds the node of each finding and change, by its id.
+	Paths map[string]model.Path
 }
 
 // Assess compares a tree once with its intents alone.
@@ -47,7 +49,7 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 		return !isNew && (tree.MaskedElsewhere() || slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
 	}
 
-	var assessment Assessment
+	assessment := Assessment{Paths: map[string]model.Path{}}
 	for _, f := range found {
 		switch {
 		case f.Folded:
@@ -58,10 +60,12 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 			})
 		default:
 			assessment.Findings = append(assessment.Findings, e.Describe(f, tree))
+			assessment.Paths[ID(target.Name, f)] = f.Path
 		}
 	}
 	for _, change := range outcome.Changes {
 		assessment.Changes = append(assessment.Changes, e.DescribeChange(change, tree))
+		assessment.Paths[ID(target.Name, change.Finding)] = change.Path
 	}
 	assessment.Status = &pb.Target{
 		Name: target.Name, Platform: target.Platform.Name(), Labels: target.Labels, Coverage: e.Coverage, Conflicts: e.Conflicts(),

@@ -170,7 +170,11 @@ func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.
 		}
 		refusals = append(refusals, fmt.Sprintf("as %s: %v", name, err))
 	}
-	if _, err := intent.Parse(bytes.NewReader(text), intent.Options{Providers: registry.Providers()}); err == nil {
+	_, err = intent.Parse(bytes.NewReader(text), intent.Options{Providers: registry.Providers()})
+	if errors.Is(err, intent.ErrNetworkAsCode) {
+		return nil, model.Node{}, fmt.Errorf("%s: %w, and the device's own configuration as --live", f.name, err)
+	}
+	if err == nil {
 		return nil, model.Node{}, fmt.Errorf("%s is a state, a plan or an intent file; pass it as --intent, and the device's configuration as --live", f.name)
 	}
 	if len(refusals) == 1 {

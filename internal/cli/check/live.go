@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/text/selector"
@@ -133,13 +134,19 @@ func (f *Fleet) check(ctx context.Context, i int, options Options) assess.Assess
 	if err != nil || len(f.parts[t.Name]) == 0 && !baseline.Exists() {
 		return unknown(err)
 	}
-	tree, err := f.readTarget(ctx, i, options.Timeout)
+	source, err := f.platforms.Source(f.config.Targets[i])
+	if err != nil {
+		return unknown(err)
+	}
+	defer source.Close()
+	tree, err := f.readFrom(ctx, source, i, options.Timeout)
 	if err != nil {
 		return unknown(err)
 	}
 	assessment := assess.AssessSince(t, f.parts[t.Name], baseline, tree)
 	assessment.Status.LastRead = timestamppb.Now()
 	applyRules(f.config, &assessment, evidence)
+	addAuthors(ctx, source, assessment)
 	return assessment
 }
 
@@ -149,6 +156,10 @@ func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (m
 		return model.Node{}, err
 	}
 	defer source.Close()
+	return f.readFrom(ctx, source, i, timeout)
+}
+
+func (f *Fleet) readFrom(ctx context.Context, source collector.Source, i int, timeout time.Duration) (model.Node, error) {
 	timeout = cmp.Or(timeout, f.config.Targets[i].Timeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -38,7 +38,7 @@ severity: [{labels: {site: lab}, path: /native/username, set: info}]`,
 	}{
 		{"--intent state --live user", 0, []string{"Additions were not looked for"}},
 		{"--intent state --live user --strict", 2, []string{"username[name=guest]"}},
-		{"--intent state --baseline old --live user", 2, []string{"# in no resource", "+ unmanaged  (critical)", "content   privilege=15", "1 critical"}},
+		{"--intent state --baseline old --live user", 2, []string{"# in no resource", "+ unmanaged  (critical)", "+ username guest privilege 15", "1 critical"}},
 		{"--intent state --baseline old --live renamed", 0, []string{"in sync", `after     "lab"`, "1 change since the baseline"}},
 		{"--baseline old --live old", 0, []string{"its baseline, which is all that is compared"}},
 		{"--baseline old --live user --ignore /native/username", 0, nil},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,13 +14,17 @@ import (
 func newExplainCommand() *cobra.Command {
 	var query explain.Query
 	cmd := &cobra.Command{
-		Use:   "explain RESOURCE [ATTRIBUTE]",
-		Short: "Show which path each attribute of a resource maps to",
+		Use:   "explain RESOURCE [ATTRIBUTE] | explain COMMAND",
+		Short: "Show which path each attribute of a resource, or a CLI command, maps to",
 		Long: `Explain lists the attributes of a resource type, each with the path that it is compared at. With
 --intent it takes an address, a glob or a type, and lists what those resources declare, with their
-keys and values. Secrets are not shown.`,
+keys and values. Secrets are not shown.
+
+Given a line of the IOS-XE CLI in quotes, or its first words, it lists the paths that the line
+sets, and the Terraform attributes for them.`,
 		Example: `  netdrift explain iosxe_route_map 'match_source*'
   netdrift explain aci_bridge_domain
+  netdrift explain 'ip http server'
   netdrift explain iosxe_route_map.github --intent terraform.tfstate`,
 		PreRun:            dieOnSignal,
 		Args:              needs("a resource type, such as iosxe_vlan, or an address", 1, 2),
@@ -39,7 +44,15 @@ keys and values. Secrets are not shown.`,
 		return query.In(document)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if query.Resource = args[0]; len(args) > 1 {
+		if *path == "" && explain.IsCommand(args[0]) {
+			nodes, err := explain.Command(strings.Join(args, " "))
+			if err != nil {
+				return err
+			}
+			return report.New(cmd.OutOrStdout()).CommandNodes(nodes)
+		}
+		query.Resource = args[0]
+		if len(args) > 1 {
 			query.Attribute = args[1]
 		}
 		found, err := explanations()

@@ -32,8 +32,8 @@ func TestRulesMeanWhatTheySay(t *testing.T) {
 		{"router", `path: /native/ip/name-server/no-vrf-ordered, mode: exact, value: [192.0.2.2, 192.0.2.1]`, 2, "1 reordered"},
 		{"ndo", `path: "` + schema + `/bds", mode: exact, value: [{name: a}]`, 2, "bds[name=b]"},
 
-		{"router", `path: "/native/username[name=*]/privilege", mode: absent`, 1, "not globs"},
-		{"fabric", `path: "/fvBD[dn=uni/tn-shop/BD-*]", mode: absent`, 1, "not globs"},
+		{"router", `path: "/native/username[name=*]/privilege", mode: absent`, 2, "+ username admin privilege 15"},
+		{"fabric", `path: "/fvBD[dn=uni/tn-shop/BD-*]", mode: absent`, 2, "stale"},
 		{"router", `path: /native/ip/http/server, mode: absent`, 1, "value: false"},
 		{"router", `path: /native/ip/http/server, value: no`, 1, "true or false"},
 		{"router", `path: "/native/username[name=admin]", value: {privilege: high}`, 1, "whole number"},

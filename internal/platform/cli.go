@@ -8,6 +8,8 @@ import (
 type CLI interface {
 	// Commands gives a finding, or a change from the baseline, as lines of the CLI.
 	Commands(finding model.Finding, live model.Node) Commands
+	// NodesOf returns the nodes of the models that a line of the CLI sets, or that the lines do which begin with it.
+	NodesOf(line string) []CommandNode
 	// IsText reports whether a path leads into the text.
 	IsText(path model.Path) bool
 	// CannotJudge says why live, which lacks either the text or the models, says nothing about path. It is "" if it does.
@@ -25,6 +27,13 @@ type Commands struct {
 	Diff []string
 	// Fix has the lines to paste.
 	Fix []string
+}
+
+// CommandNode is a node of the models that a line of the CLI sets.
+type CommandNode struct {
+	Path       string   // with … for each key
+	Parents    []string // the commands below which the line stands, without their values
+	Attributes []string // of Terraform's resources, as "type.attribute"
 }
 
 // Snippet is lines of a CLI that a device should have, or should not.

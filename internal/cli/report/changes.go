@@ -38,7 +38,11 @@ func (p *Printer) change(c *pb.Change) {
 		circumstances += "  by " + c.GetChangedBy()
 	}
 	p.line(2, plain.f("%1s %s", changeMarks[c.GetKind()], c.GetKind()), faint.of(circumstances))
+	p.commands(c.GetCli())
 	p.field("path", plain.of(c.GetPath()))
+	if isText(c.GetPath(), c.GetCli()) {
+		return
+	}
 	p.context(c.GetContext())
 	p.values("before", c.GetBefore(), "after", c.GetAfter(), false)
 	p.content(c.GetContent())

@@ -98,11 +98,16 @@ func (p *Printer) finding(f *pb.Finding) {
 	kind := model.Kind(f.GetKind())
 	mark := marks[kind]
 	p.line(2, mark.style.f("%1s %s", mark.text, kind), plain.of(strings.TrimRight(" "+f.GetAttribute(), " ")), severityMarks[f.GetSeverity()])
+	p.commands(f.GetCli())
 	p.field("path", plain.of(f.GetPath()))
-	p.context(f.GetContext())
-	hasValues := f.GetExpected() != "" || f.GetActual() != "" // a secret's are left out
-	p.values("expected", f.GetExpected(), "actual", f.GetActual(), kind == model.Changed && hasValues)
-	p.content(f.GetContent())
+	if !isText(f.GetPath(), f.GetCli()) {
+		p.context(f.GetContext())
+		hasValues := f.GetExpected() != "" || f.GetActual() != "" // a secret's are left out
+		p.values("expected", f.GetExpected(), "actual", f.GetActual(), kind == model.Changed && hasValues)
+		if len(f.GetFix().GetCli()) == 0 { // or else the lines say all of it
+			p.content(f.GetContent())
+		}
+	}
 	if f.GetIncludes() > 0 {
 		p.field("with it", plain.of(Count(f.GetIncludes(), "more finding")+" of what lay inside"))
 	}
@@ -145,13 +150,14 @@ func (p *Printer) history(f *pb.Finding) string {
 }
 
 func (p *Printer) edits(fix *pb.Fix) {
+	p.paste(fix.GetCli())
 	for _, edit := range fix.GetEdits() {
 		p.field("fix", cyan.of(edit.GetProtocol()), plain.of(strings.TrimRight(" "+edit.GetOperation()+" "+edit.GetPath(), " ")))
 		for line := range strings.Lines(edit.GetBody()) {
 			p.line(18, plain.of(strings.TrimSuffix(line, "\n")))
 		}
 	}
-	if fix.GetRefusal() != "" {
+	if fix.GetRefusal() != "" && len(fix.GetCli()) == 0 {
 		p.field("no fix", plain.of(fix.GetRefusal()))
 	}
 }

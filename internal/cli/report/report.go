@@ -72,6 +72,11 @@ func (p *Printer) Coverage(r *pb.Report) error {
 		p.intent(in, true)
 	}
 	p.gap()
+	if len(r.GetTargets()) > maxTargetsListed && !p.Verbose {
+		p.fleetCoverage(r.GetTargets())
+		p.gap()
+		return p.flush()
+	}
 	for _, t := range r.GetTargets() {
 		p.heading(t.GetName(), t.GetPlatform(), plain.of(covered(t.GetCoverage())))
 		p.notCompared(t, t.GetCoverage().GetGaps())

@@ -98,6 +98,10 @@ func TestFindingsAsCommands(t *testing.T) {
 			"+ username guest secret (secret)", "no username guest",
 		},
 		{
+			"a privilege is set without the secret", `{"name": "legacy"`, `{"name": "legacy", "privilege": 15`,
+			"- username legacy password (secret)|+ username legacy privilege 15 password (secret)", "username legacy privilege 1",
+		},
+		{
 			"a secret is not written", `"password": {"enctype": 0, "text": "CANARY-bgp"},`, ``,
 			"  router bgp 65000|-  neighbor 192.0.2.2 password (secret)", "",
 		},

@@ -9,8 +9,10 @@ import (
 
 // Match is a row of the table whose line a command is, or begins.
 type Match struct {
-	// Lines are the templates of the row's parents, and then its own.
-	Lines []string
+	// Parents are the commands below which the line stands, without their values.
+	Parents []string
+	// IsStatement says that the line says all that lies below its node, and does not open a mode.
+	IsStatement bool
 	// Node is the row's node. Where the row is for every kind of interface, it is that of GigabitEthernet.
 	Node *model.Schema
 }
@@ -26,14 +28,14 @@ func Find(native *model.Schema, command string) []Match {
 			for _, node := range schemasAt(at, r.path) {
 				lines := parents
 				if r.template != nil {
-					lines = append(slices.Clip(parents), r.text)
+					lines = append(slices.Clip(parents), r.keywords())
 				}
 				score := max(agreement(r.template, words, node), agreement(r.template, withoutNo(words), node))
 				if score > best {
 					best, found = score, nil
 				}
 				if score == best {
-					found = append(found, Match{lines, node})
+					found = append(found, Match{parents, r.below == nil, node})
 				}
 				walk(r.below, node, lines)
 			}
@@ -41,6 +43,12 @@ func Find(native *model.Schema, command string) []Match {
 	}
 	walk(table(), native, nil)
 	return found
+}
+
+// keywords returns the words of a row's line up to its first value.
+func (r *row) keywords() string {
+	start, _, _ := strings.Cut(r.text, " {")
+	return start
 }
 
 // withoutNo returns the other form of a command.

@@ -1,6 +1,7 @@
 package running
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -179,12 +180,24 @@ func (f *fixer) change(m *mode, p pair) []Line {
 	old := m.lookUp(p.have.Text)
 	switch {
 	case p.command.negated || old.negated:
+	case startsWith(old.text, "username"):
+		return f.changeUser(old, p.command)
 	case old.is(adds):
 		return changeWords(old, p.command)
 	case old.is(renew):
 		return append(f.undo(m, *p.have), f.enter(*p.want)...)
 	}
 	return f.enter(*p.want)
+}
+
+var privilege = lazyRegexp(` privilege \d+`)
+
+// changeUser sets a user's privilege, which needs no secret. A device adds any other word to those that the user has.
+func (f *fixer) changeUser(have, want command) []Line {
+	if privilege().ReplaceAllString(have.text, "") != privilege().ReplaceAllString(want.text, "") {
+		f.refused = true
+	}
+	return []Line{{Text: want.key + cmp.Or(privilege().FindString(want.text), " privilege 1")}}
 }
 
 // changeWords takes away and adds single values of a command that collects them.

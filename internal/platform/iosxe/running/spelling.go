@@ -311,3 +311,12 @@ func abbreviates(typed, shown string) bool {
 		return short == word || commands().keywords[word] && !commands().keywords[short] && strings.HasPrefix(word, short)
 	})
 }
+
+// Expand spells out a line that may stand at the top, or below an interface.
+func Expand(line string) string {
+	line = strings.Join(strings.Fields(line), " ")
+	if full := modeBelow("").expand(line); modeBelow("").lookUp(full).words != nil {
+		return full
+	}
+	return modeBelow("interface").expand(line)
+}

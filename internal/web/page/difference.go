@@ -37,6 +37,15 @@ func differenceOf(f *pb.Finding) difference {
 	return newDifference(f.GetPath(), f.GetCli(), f.GetContent(), wanted, found)
 }
 
+func differenceOfChange(c *pb.Change) difference {
+	before, after := diff(c.GetBefore(), c.GetAfter())
+	before.Name, after.Name = "before", "after"
+	if before.Value()+after.Value() != "" {
+		before.Instead, after.Instead = "absent", "absent"
+	}
+	return newDifference(c.GetPath(), c.GetCli(), c.GetContent(), before, after)
+}
+
 func newDifference(path string, cli, content []string, first, second side) difference {
 	if len(cli) > 0 {
 		return difference{Path: path, CLI: cliLines(cli, first.Name, second.Name)}

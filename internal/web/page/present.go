@@ -49,7 +49,7 @@ func (s *site) templateFuncs() template.FuncMap {
 		"stamp":      func(t *timestamppb.Timestamp) string { return t.AsTime().Format(time.RFC3339) },
 		"future":     func(t *timestamppb.Timestamp) bool { return t.AsTime().After(s.Now()) },
 		"selector":   func(s *pb.Selector) string { return selector.FromProto(s).String() },
-		"verb":       func(e *pb.Event) string { return e.GetType()[strings.LastIndex(e.GetType(), ".")+1:] },
+		"contains":   strings.Contains,
 		"join":       strings.Join,
 		"few":        few,
 		"steps":      steps,

@@ -15,7 +15,7 @@ type targetPage struct {
 	Coverage    *coverage
 	IgnoreRules []*pb.IgnoreRule
 	// History is the newest first.
-	History []*pb.Event
+	History []*entry
 }
 
 func (s *site) fillTarget(v *view) error {
@@ -24,12 +24,13 @@ func (s *site) fillTarget(v *view) error {
 	if !ok {
 		return fmt.Errorf("%w %q", errNoTarget, name)
 	}
+	events := slices.Clone(detail.GetHistory())
+	slices.Reverse(events)
 	v.Title = name
 	v.Target = targetPage{
 		targetRow: &targetRow{Target: detail.GetTarget()}, Coverage: coverageOf(detail.GetTarget().GetCoverage()),
-		IgnoreRules: detail.GetIgnoreRules(), History: slices.Clone(detail.GetHistory()),
+		IgnoreRules: detail.GetIgnoreRules(), History: entriesOf(events),
 	}
-	slices.Reverse(v.Target.History)
 	for _, f := range detail.GetFindings() {
 		v.Target.count(f)
 	}

@@ -59,7 +59,9 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 				Detail: "the snapshot masks the secret that names " + printable(target.Platform.Format(f.Path)),
 			})
 		default:
-			assessment.Findings = append(assessment.Findings, e.Describe(f, tree))
+			finding := e.Describe(f, tree)
+			e.markPending(finding, f)
+			assessment.Findings = append(assessment.Findings, finding)
 			assessment.Paths[ID(target.Name, f)] = f.Path
 		}
 	}

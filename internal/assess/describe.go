@@ -47,6 +47,7 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	if finding.GetHint() == "" {
 		finding.Hint = baselineHint(f, tree)
 	}
+	e.describeCode(finding, f)
 	for name, value := range finding.Context {
 		finding.Context[name] = printable(value)
 	}

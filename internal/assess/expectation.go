@@ -33,6 +33,8 @@ type Expectation struct {
 	unplaced map[OwnerName]bool
 	// masked holds the resources whose sensitive values are not at hand.
 	masked map[OwnerName]bool
+	// code holds where the code, or a plan beside a state, says other things than the state.
+	code codeChanges
 	// secrets and sensitive are the claims on secret leaves, and on leaves whose values Terraform marks.
 	secrets, sensitive []*model.Claim
 	// shared holds the fixes that several findings of the latest tree share.
@@ -52,6 +54,7 @@ type DocumentName struct{ Intent, Document string }
 type Document struct {
 	Kind   intent.Kind
 	Serial uint32
+	Places intent.Places
 }
 
 // NameOf returns an owner's name.
@@ -93,14 +96,14 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	}
 	e.coverUnread(live)
 	for _, part := range parts {
-		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{part.Kind, part.Serial}
+		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{Kind: part.Kind, Serial: part.Serial, Places: part.Places}
 		for _, resource := range part.Resources {
 			resource, isWhole := unmask(p, resource)
 			owner := e.add(ownerOf(part, resource))
 			if !isWhole {
 				e.masked[NameOf(owner)] = true
 			}
-			gaps := p.Declare(e.Claims, owner, resource, live)
+			gaps := e.declareResource(owner, resource, live)
 			e.cover(owner.Address, gaps)
 			if slices.ContainsFunc(gaps, isWholeResource) {
 				e.unplaced[NameOf(owner)] = true
@@ -173,6 +176,7 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 			resource, _ = unmask(p, resource) // what is not at hand is not withdrawn
 			owner := ownerOf(part, resource)
 			gaps := p.Declare(before, owner, resource, live)
+			e.noteAmended(part, owner, before)
 			if e.Owners[NameOf(owner)] == nil {
 				e.cover(e.add(owner).Address, slices.DeleteFunc(gaps, func(gap platform.Gap) bool { return !isWholeResource(gap) }))
 			}
@@ -186,7 +190,8 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 func (e *Expectation) Withdraw(withdrawals []model.Withdrawal) (taken []model.Withdrawal) {
 	slices.SortStableFunc(withdrawals, func(a, b model.Withdrawal) int { return len(a.Path) - len(b.Path) })
 	for _, w := range withdrawals {
-		if w.Owner = e.Owners[NameOf(w.Owner)]; w.Owner != nil && !isRule(w.Owner) && !e.unplaced[NameOf(w.Owner)] && e.Claims.Withdraw(w) {
+		w.Owner = e.Owners[NameOf(w.Owner)]
+		if w.Owner != nil && !isRule(w.Owner) && !e.unplaced[NameOf(w.Owner)] && e.Claims.Withdraw(w) {
 			taken = append(taken, w)
 		}
 	}

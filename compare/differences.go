@@ -7,18 +7,6 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// verdict says what becomes of a difference between a baseline and a live tree.
-type verdict uint8
-
-const (
-	follow    verdict = iota // nothing is reported, and the baseline moves on
-	keep                     // nothing is reported, and the baseline keeps what it has
-	repeated                 // a twin shows the same difference, and this one shares its fate
-	asChange                 // a change
-	asApplied                // a change that came with a new resource
-	asFinding                // a finding, unless something excuses it
-)
-
 // difference is one node that is added, removed or changed, or one list that is in another order.
 type difference struct {
 	path     model.Path
@@ -32,6 +20,14 @@ type difference struct {
 	repeats            model.Path // the twin, for a repeated difference
 }
 
+// node returns the live node, or else the baseline's.
+func (d difference) node() model.Node { return cmp.Or(d.now, d.was) }
+
+// isWholeEntry reports whether something other than a leaf came or went.
+func (d difference) isWholeEntry() bool {
+	return d.was.Exists() != d.now.Exists() && d.node().Schema.Shape != model.Leaf
+}
+
 func (d difference) isReordering() bool { return !d.was.Exists() && !d.now.Exists() }
 
 func (d difference) finding() model.Finding {
@@ -39,25 +35,6 @@ func (d difference) finding() model.Finding {
 		Kind: model.Unmanaged, Path: d.path, Owner: d.owner, Origin: d.origin, Before: d.was,
 		Expected: cmp.Or(d.oldOrder, d.was.Value()), Actual: cmp.Or(d.newOrder, d.now.Value()),
 	}
-}
-
-// position is a node's place in both trees and among the claims.
-type position struct {
-	path  model.Path
-	claim *model.Claim // nil if nothing is declared at or below the node
-
-	// declaredAs is the path under which intent knows the node. It differs from path inside the twin of a declared node.
-	declaredAs model.Path
-	parent     *model.Claim
-	echo       *model.Claim // in place of claim, one that only leads to the twins of declared nodes
-	top        *model.Claim // the root of the nearest resource above
-	owner      *model.Owner
-	twins      []twinPair // of this node and of those above it
-
-	guarded   bool
-	tolerated bool // intent or another system answers for the node, so a difference is at most a change
-	applied   bool // the node lies in a declared one that the baseline lacks
-	entering  bool // the node lies in an entry that only one of the trees has
 }
 
 // differ walks a baseline beside a live tree, where the two differ.
@@ -103,50 +80,6 @@ func findDifferences(claims *model.Claims, before, live model.Node, options Base
 	}
 	w.children(position{}.under(claims.Root()), before, live)
 	return w.found
-}
-
-// under gives a position the claim on its node, and what follows from that claim.
-func (at position) under(claim *model.Claim) position {
-	if claim == nil || claim.IsEcho() || onlyTolerates(claim) && !leadsToTolerated(claim) {
-		at.claim, at.echo = nil, claim
-		return at
-	}
-	at.claim, at.echo = claim, nil
-	if claim.IsTop() {
-		at.top = claim
-	}
-	if at.top != nil && claim.Owner() != nil {
-		at.owner = claim.Owner()
-	}
-	at.tolerated = at.tolerated || claim.Demand() == model.Tolerated || claim.Demand() == model.Disputed
-	return at
-}
-
-// leadsToTolerated reports whether something at or below a claim is tolerated in its own right, and not as a twin.
-func leadsToTolerated(claim *model.Claim) bool {
-	for below := range claim.All() {
-		if below.Demand() == model.Tolerated && !below.IsEcho() {
-			return true
-		}
-	}
-	return false
-}
-
-func (w *differ) child(at position, step model.Step) position {
-	next := at
-	next.path, next.parent = at.path.Append(step), at.claim
-	next.guarded = at.guarded || w.areas.beginAt(next.path)
-	claim := at.echo.Child(step)
-	if at.claim != nil {
-		if own, ok := ownStep(at.claim, step); ok {
-			step, claim = own, at.claim.Child(own)
-		}
-		whole := at.claim.Child(step.Schema.Step())
-		isTolerated := whole != nil && whole.Demand() == model.Tolerated && !whole.IsEcho()
-		next.tolerated = next.tolerated || claim == nil && (isTolerated || at.claim.Withholds(step.Schema))
-	}
-	next.declaredAs = at.declaredAs.Append(step)
-	return w.withTwins(next.under(claim))
 }
 
 func (w *differ) children(at position, was, now model.Node) {
@@ -372,112 +305,4 @@ func (w *differ) order(at position, list *model.Schema, was, now model.Node) {
 	if !slices.EqualFunc(old, current, func(a, b model.Node) bool { return a.Is(b.Step) }) && !w.policy.Immaterial(at.path, w.before, w.live) {
 		w.add(at, difference{oldOrder: listKeys(old), newOrder: listKeys(current)})
 	}
-}
-
-// add records a difference at a position, with its verdict.
-func (w *differ) add(at position, d difference) {
-	node := cmp.Or(d.now, d.was)
-	d.path, d.owner, d.origin = at.path, at.owner, model.FromBaseline
-	d.guarded = at.guarded || w.areas.lieBelow(at.path, node)
-	if d.repeats = w.repeatedFrom(at, d); d.repeats != nil {
-		d.verdict = repeated
-		w.found = append(w.found, d)
-		return
-	}
-
-	manager := w.managerOf(at)
-	entryCame := node.Exists() && node.Schema.Shape != model.Leaf && (!d.was.Exists() || !d.now.Exists())
-	matters := d.guarded || manager != nil || entryCame && w.liesAmongDeclared(at)
-	fromFactory := node.Exists() && (!d.was.Exists() || !d.now.Exists()) && w.policy.MakerOf(at.path, node) == model.Factory
-	switch {
-	case at.tolerated, fromFactory && (d.now.Exists() || !d.guarded || !entryCame):
-		if !w.first {
-			d.verdict = asChange
-		}
-	case w.Strict != nil && (matters || at.owner != nil) && w.Strict(d.finding()):
-		d.verdict = asFinding
-		if at.owner != nil && d.now.Exists() && !d.was.Exists() {
-			d.origin = "" // intent alone shows it, since it lies below a resource
-		}
-	case w.first:
-	case at.applied:
-		d.verdict = asApplied
-	case matters:
-		d.verdict, d.owner = asFinding, manager
-	default:
-		d.verdict, d.owner = asChange, nil
-	}
-	w.found = append(w.found, d)
-}
-
-// managerOf returns the resource that has a say at a position, or nil.
-func (w *differ) managerOf(at position) *model.Owner {
-	if at.top == nil {
-		return nil
-	}
-	for _, owner := range append([]*model.Owner{at.owner}, at.top.Owners()...) {
-		if w.policy.Manages(owner, at.declaredAs) {
-			return owner
-		}
-	}
-	return nil
-}
-
-// liesAmongDeclared reports whether an entry holds something declared, or intent declares others of its list or class.
-func (w *differ) liesAmongDeclared(at position) bool {
-	list := at.declaredAs.Last().Schema
-	isDeclared := func(claim *model.Claim) bool { return claim.Demand().Positive() }
-	switch {
-	case at.claim != nil:
-		for claim := range at.claim.All() {
-			if isDeclared(claim) {
-				return true
-			}
-		}
-		return false
-	case list.Shape != model.List && list.Shape != model.LeafList:
-		return false
-	case w.first && w.policy.MakerOf(at.path, w.live.At(at.path)) == model.Shared:
-		return false
-	}
-	if kind := w.kindOf(at.path); kind != "" {
-		return w.declaredKinds(at.parent)[kind]
-	}
-	known, ok := w.resourceLists[list]
-	if !ok && !w.first { // strict leaves alone the parts of a tree in which nothing is declared
-		known = holdsResource(w.claims.Root(), at.declaredAs)
-		w.resourceLists[list] = known
-	}
-	return known || at.parent != nil &&
-		slices.ContainsFunc(at.parent.Children(), func(c *model.Claim) bool { return c.Step().Schema == list && isDeclared(c) })
-}
-
-func (w *differ) kindOf(path model.Path) string {
-	if mixed, ok := w.policy.(model.MixedLists); ok {
-		return mixed.KindOf(path)
-	}
-	return ""
-}
-
-// declaredKinds returns the kinds of the entries that are declared directly below a claim, which may be nil.
-func (w *differ) declaredKinds(parent *model.Claim) map[string]bool {
-	if parent != nil && w.kinds[parent] == nil {
-		w.kinds[parent] = map[string]bool{}
-		for _, child := range parent.Children() {
-			if child.Demand().Positive() {
-				w.kinds[parent][w.kindOf(child.Path())] = true
-			}
-		}
-	}
-	return w.kinds[parent]
-}
-
-// holdsResource reports whether the root of a resource lies at path below claim, whatever the keys on the way.
-func holdsResource(claim *model.Claim, path model.Path) bool {
-	if len(path) == 0 {
-		return claim.IsTop() && !claim.Demand().Negative()
-	}
-	return slices.ContainsFunc(claim.Children(), func(child *model.Claim) bool {
-		return child.Step().Schema == path[0].Schema && holdsResource(child, path[1:])
-	})
 }

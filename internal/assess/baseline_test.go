@@ -188,6 +188,15 @@ func TestBaselineOfARouter(t *testing.T) {
 		},
 		"a resync divides terminal lines":         {nil, vty(`{"first":0,"last":15`), vty(`{"first":0,"last":4`, `{"first":5,"last":15`), nil},
 		"a resync drops what goes without saying": {nil, port(`,"mtu":1500,` + accessVLAN(1)), port(``), nil},
+		"what the device writes as it runs": {
+			lines{`iosxe_access_list_extended {"name":"A"}`, `iosxe_interface_ethernet {"type":"GigabitEthernet","name":"1"}`},
+			native(`"ntp":{"clock-period":1},"ip":{"http":{"secure-trustpoint":"TP-self-signed-1"},"access-list":{"extended":[{"name":"A"}]}},
+				"interface":{"GigabitEthernet":[{"name":"1","switchport-config":{"switchport":{"nonegotiate":[null]}}}]}`),
+			native(`"ntp":{"clock-period":2},"ip":{"http":{"secure-trustpoint":"TP-self-signed-2"},"access-list":{"extended":[{"name":"A"},{"name":"sl_def_acl"}]}},
+				"interface":{"GigabitEthernet":[{"name":"1","switchport-config":{"switchport":{"nonegotiate":[null],"port-security-config":{"port-security":{"mac-address-config":{"mac-address":{
+					"hw-address-access":[{"hw-address":"0000.5e00.5301","sticky":"sticky"}]}}}}}}}]}`),
+			nil,
+		},
 		"a line card brings a port": {
 			lines{`iosxe_interface_ethernet {"type":"GigabitEthernet","name":"1"}`}, port(``), port(`},{"name":"2","shutdown":[null]`),
 			lines{"added interface/GigabitEthernet[name=2]"},

@@ -43,6 +43,22 @@ func (*Platform) Guarded(path model.Path) bool {
 // bareLeaves names what a port shows before anybody has configured it.
 var bareLeaves = []string{"negotiation", "shutdown", "logging", "mop", "media-type"}
 
+// ownACLs begin the names of the ACLs that a device installs for its features, or downloads from a RADIUS server.
+var ownACLs = []string{"xACSACLx-", "sl_def_acl", "IP-Adm-V", "implicit_deny", "implicit_permit", "preauth_v", "CISCO-CWA-URL-REDIRECT-ACL", "meraki-fqdn-dns"}
+
+// isMadeAtRunTime reports whether a device writes a node into its own configuration as it runs.
+func isMadeAtRunTime(at place, node model.Node) bool {
+	switch {
+	case node.Schema.Shape == model.Leaf:
+		return strings.Contains(at.name, "trustpoint") && strings.HasPrefix(node.Value(), "TP-self-signed-")
+	case node.Schema.Shape != model.List || len(node.Keys()) == 0:
+		return false
+	case at.is("access-list/*"):
+		return slices.ContainsFunc(ownACLs, func(start string) bool { return strings.HasPrefix(node.Keys()[0], start) })
+	}
+	return at.is("mac-address/*") && node.Get("sticky").Exists() // an address that port security has learnt
+}
+
 // MakerOf implements model.BaselinePolicy.
 func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 	at := placeOf(node.Schema)
@@ -53,7 +69,7 @@ func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 		return running.MakerOf(path, node)
 	case at.is("ip/http/server") || at.is("ip/http/secure-server"):
 		return model.Deliberate // the models call them on by default, which depends on the hardware
-	case p.Foreign(path, node), node.Value() == "1" && at.isAny(inVLAN1):
+	case p.Foreign(path, node), isMadeAtRunTime(at, node), node.Value() == "1" && at.isAny(inVLAN1):
 		return model.Device
 	case at.is("native/interface/*") && isPhysical(node.Step):
 		isSetting := func(child model.Node) bool { return !slices.Contains(bareLeaves, child.Schema.Name) }
@@ -84,6 +100,8 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 		return running.OnlyRegrouped(path, before.Get(running.Root), now.Get(running.Root))
 	case last.Schema.Shape == model.List && last.Keys() == nil:
 		return slices.ContainsFunc(last.Schema.Keys, func(key string) bool { return slices.Contains(sequenceKeys, key) })
+	case at.is("native/ntp/clock-period"):
+		return before.At(path).Exists() && now.At(path).Exists() // a device keeps correcting it
 	case at.is("native/line/vty"):
 		return before.Exists() && maps.Equal(terminalLines(before), terminalLines(now))
 	case at.is("native/interface/*/mtu") && (isEthernet(at.parent) || at.parent.Name == "Port-channel"):

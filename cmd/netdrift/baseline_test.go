@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/netdrift/netdrift/internal/sim/apic"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -85,6 +87,29 @@ func TestCheckWithSnapshots(t *testing.T) {
 	invoke(t, "check", "-c", "later.yaml", "--baseline", "snapshots").
 		wants(2, "2 unmanaged", "/native/enable/secret/secret", "username[name=guest]", "1 change", "passed over 1 target")
 
+	invoke(t, "check", "-c", "golden.yaml").wants(0, "sw1 (iosxe): in sync")
+	invoke(t, "check", "-c", "golden-later.yaml", "--strict").wants(2, "# golden", "/native/enable/secret/secret", "/native/hostname")
+	invoke(t, "check", "-c", "wrong.yaml").wants(1, "nor a saved configuration of iosxe")
+
 	save(t, "snapshots/sw1.json", "{")
 	invoke(t, "check", "--baseline", "snapshots").wants(1, "cannot read the baseline snapshots/sw1.json")
+}
+
+func TestASnapshotOfAFabricAsItsIntent(t *testing.T) {
+	fabric, err := apic.Start([]byte(liveTenant), apic.Options{Username: simUser, Password: simPassword})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer fabric.Close()
+	target := fmt.Sprintf("targets: [{name: dc, apic: {urls: [%q]}, tls: {fingerprint: %q}}]\n", fabric.URLs()[0], fabric.Fingerprint())
+	inFolder(t, defaultConfig, simLogin+target+"intents: []", "golden.yaml", simLogin+target+"intents: [{name: golden, source: dc.json, target: dc}]")
+	invoke(t, "snapshot", "dc", "--out", "dc.json").wants(0)
+	invoke(t, "check", "-c", "golden.yaml").wants(0, "dc (aci): in sync")
+
+	snapshot, err := os.ReadFile("dc.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	save(t, "dc.json", strings.Replace(string(snapshot), "edited", "wanted", 1))
+	invoke(t, "check", "-c", "golden.yaml").wants(2, `expected  "wanted"`)
 }

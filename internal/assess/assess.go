@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -42,11 +43,11 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 
 	// Nothing ties an entry that a snapshot masks under another key to a declared one, unless the baseline lacks it.
 	isUnmatchable := func(f model.Finding) bool {
-		if !f.Path.Last().Masked() || f.Owner == nil || f.Origin == model.FromBaseline {
+		if !f.Path.Last().Masked() || f.Owner == nil || f.Origin == model.FromBaseline || e.DocumentOf(f.Owner).Kind == intent.KindSnapshot {
 			return false
 		}
 		isNew := baseline.Tree.Exists() && tree.At(f.Path).Exists() && !earlier.At(f.Path).Exists()
-		return !isNew && (tree.MaskedElsewhere() || slices.ContainsFunc(parts, func(part *TargetIntent) bool { return part.Config.Exists() && part.Config.MaskedElsewhere() }))
+		return !isNew && tree.MaskedElsewhere()
 	}
 
 	assessment := Assessment{Paths: map[string]model.Path{}}

@@ -279,7 +279,7 @@ func TestEveryChangeOnTheCampusIsReported(t *testing.T) {
 		"sw1 access-vlan":          "warning interface/GigabitEthernet[name=1/0/1]",
 		"sw1 spare-port-trunk":     "added interface/GigabitEthernet[name=1/0/5]",
 		"rt1 add-acl":              "info ip/access-list/extended[name=TEMP]",
-		"rt1 remove-bgp-password":  "warning router/bgp[id=65000]/neighbor[id=192.0.2.201]",
+		"rt1 remove-bgp-password":  "critical router/bgp[id=65000]/neighbor[id=192.0.2.201]",
 		"rt1 add-bgp-neighbor":     "warning router/bgp[id=65000]/neighbor[id=192.0.2.66]",
 		"rt1 add-acl-line":         "warning ip/access-list/extended[name=EDGE-IN]/access-list-seq-rule[sequence=5]",
 		"rt1 narrow-acl-line":      "warning ip/access-list/extended[name=EDGE-IN]/access-list-seq-rule[sequence=90]",
@@ -429,6 +429,24 @@ func TestAStoredBaselineOfAnotherFormatIsRefused(t *testing.T) {
 	for text, want := range map[string]string{"{\"version\":2}\n": "format 2", `{"version":1`: "damaged", "{\"version\":1}\n{": "cannot be read"} {
 		if _, err := assess.DecodeBaseline(platformNamed(t, "iosxe"), []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAnUnmanagedSettingNamesItsAttribute(t *testing.T) {
+	port := func(members string) string {
+		return native(`"interface":{"GigabitEthernet":[{"name":"1"` + members + `}]}`)
+	}
+	const ethernet, domain = `iosxe_interface_ethernet {"type":"GigabitEthernet","name":"1"}`, `aci_bridge_domain {"id":"uni/tn-a/BD-b","name":"b"}`
+	for want, c := range map[string]struct{ platform, resource, before, now string }{
+		"description":    {"iosxe", ethernet, port(`,"description":"a"`), port(`,"description":"b"`)},
+		"vrf_forwarding": {"iosxe", ethernet, port(``), port(`,"vrf":{"forwarding":"a"}`)},
+		"arp_flooding":   {"aci", domain, answer("fvBD tn-a/BD-b name=b arpFlood=no"), answer("fvBD tn-a/BD-b name=b arpFlood=yes")},
+	} {
+		p := platformNamed(t, c.platform)
+		got := assess.AssessSince(assess.Target{Platform: p}, stateOf(p, c.resource), decodeWith(t, p, c.before), decodeWith(t, p, c.now)).Findings
+		if len(got) != 1 || got[0].GetAttribute() != want {
+			t.Errorf("got %v, want the attribute %s", got, want)
 		}
 	}
 }

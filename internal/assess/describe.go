@@ -24,6 +24,9 @@ func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
 	finding := e.describe(f, tree)
 	paste := finding.GetFix().GetCli()
 	finding.Severity = e.severity(f, tree)
+	if finding.GetAttribute() == "" {
+		finding.Attribute = e.attributeFor(f, tree)
+	}
 	fix, cut := e.fix(f, tree)
 	finding.Fix, finding.Truncated = fix, finding.GetTruncated() || cut
 	finding.Fix.Cli = paste
@@ -97,12 +100,21 @@ func (e *Expectation) severity(f model.Finding, tree model.Node) string {
 	switch {
 	case e.severities[f.Owner] != "" && f.Origin != model.FromBaseline:
 		return e.severities[f.Owner]
-	case compare.IsGuarded(e.Claims, e.guarded(), f.Path, subjectOf(f, tree)):
+	case compare.IsGuarded(e.Claims, e.guarded(), f.Path, subjectOf(f, tree)), f.Kind == model.Missing && declaresSecret(f.Claim):
 		return pb.SeverityCritical
 	case f.Owner != nil:
 		return pb.SeverityWarning
 	}
 	return pb.SeverityInfo
+}
+
+func declaresSecret(top *model.Claim) bool {
+	for claim := range top.All() {
+		if claim.Step().Schema.IsSecretLeaf() && claim.Demand() != model.Tolerated {
+			return true
+		}
+	}
+	return false
 }
 
 func clip(value string) (text string, cut bool) {

@@ -76,6 +76,7 @@ func Roots(p platform.Platform, parts []*TargetIntent) []string {
 			resource, _ = unmask(p, resource) // what is not at hand is not compared
 			resources = append(resources, resource)
 		}
+		rules = append(rules, snapshotRoots(p, part)...)
 		for _, rule := range part.Rules {
 			if path, err := p.Schema().ParseExact(rule.Path); err == nil && rule.CLI == nil {
 				rules = append(rules, path)
@@ -110,13 +111,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 			}
 		}
 		e.declareRules(part, live, false)
-		if part.Config.Exists() {
-			whole := e.Claims.For(e.addRule(part, part.Intent)).Own()
-			config := configurationOf(part.Config)
-			whole.Declare(config)
-			whole.RequireSecrets(config)
-			e.Coverage.Checked++
-		}
+		e.declareSnapshot(part, live)
 	}
 	for _, part := range parts {
 		e.declareRules(part, live, true)
@@ -125,16 +120,6 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	e.findHiddenClaims()
 	e.settleSecrets(live)
 	return e
-}
-
-// configurationOf leaves out what a platform keeps in a tree for its own use, under names that start with @.
-func configurationOf(tree model.Node) model.Node {
-	for _, top := range tree.Sorted() {
-		if strings.HasPrefix(top.Schema.Name, "@") {
-			tree = tree.Without(model.Path{top.Step})
-		}
-	}
-	return tree
 }
 
 // declareRules declares either the rules with a pattern or the others. A pattern gives way to a value, so those come last.

@@ -44,6 +44,8 @@ type TargetIntent struct {
 	Resources []model.Resource `json:"resources,omitempty"`
 	Before    []model.Resource `json:"before,omitempty"`
 	Rules     []Rule           `json:"rules,omitempty"`
+	// Snapshot is the stored form of Config, as its platform encodes it.
+	Snapshot []byte `json:"snapshot,omitempty"`
 
 	// Serial is left out of the stored form, so that a part stays the same while other targets' change.
 	Serial uint32 `json:"-"`
@@ -75,6 +77,9 @@ func (r Route) TargetOf(resource model.Resource) string {
 // SplitByTarget gives each target its part of a document, by name, and says what became of the rest.
 // It fails over a rule that a target's platform refuses, with the rule's line.
 func SplitByTarget(document *intent.Document, route Route, targets []Target) (map[string]*TargetIntent, *pb.Intent, error) {
+	if document.Kind == intent.KindSnapshot {
+		return assignSnapshot(document, route, targets)
+	}
 	document = withProviderFacts(document, targets)
 	report := &pb.Intent{
 		Name: route.Intent, Up: true, Serial: Count(document.Serial),

@@ -21,7 +21,7 @@ func openIntent(in config.Intent) (source backend.Source, err error) {
 	options := backend.Options{
 		Location: in.Source, Exclude: in.Exclude, Command: in.Command, Dir: string(in.Dir), Providers: Providers(), Timeout: in.Timeout,
 		Passphrase: reader(in.Passphrase), Username: in.Username, Password: reader(in.Password), Token: reader(in.Token),
-		Headers:   map[string]string{},
+		Headers: map[string]string{}, Snapshots: in.Target != "",
 		Directory: in.Directory, CompareIgnored: in.CompareIgnored, SkipValues: in.UnderReview, Plan: in.Plan, PlanToken: reader(in.PlanToken),
 		Azure: backend.AzureOptions{
 			SASToken: reader(in.Azure.SASToken), AccessKey: reader(in.Azure.AccessKey),

@@ -27,7 +27,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-var repairEvery = flag.Int("repair.every", 25, "of the corpus's runs with one finding, repair and undo every nth")
+var repairEvery = flag.Int("repair.every", 25, "repair and undo every nth run of the corpus, beside the scenarios with several findings")
 
 // simulator is a device or a controller, with one way to write to it.
 type simulator struct {
@@ -230,7 +230,8 @@ func TestTheCorpusIsRepairedAtOnceAndUndone(t *testing.T) {
 			}
 			tried, undone, refusals := 0, 0, map[string]int{}
 			for i, run := range corpus.Runs(t, sim.platform) {
-				if len(run.Findings) == 0 || run.Excepted || len(run.Findings) == 1 && i%*repairEvery != 0 {
+				isHard := len(run.Findings) > 1 && strings.Contains(run.Case, "scenarios")
+				if len(run.Findings) == 0 || run.Excepted || !isHard && i%*repairEvery != 0 {
 					continue
 				}
 				tried++

@@ -101,7 +101,8 @@ func (w *Webhook) resolve(d *config.Document) {
 		d.Refuse(w, "a webhook needs secret or secret_file, to sign with")
 	}
 	var err error
-	if w.body, err = template.New("body").Parse(cmp.Or(w.Body, "{{.Event}}")); err == nil {
+	w.body, err = template.New("body").Parse(cmp.Or(w.Body, "{{.Event}}"))
+	if err == nil {
 		_, err = w.render(&pb.Event{Target: "r1", Finding: &pb.Finding{Intent: "core", Resource: "a.b", Path: "/a"}}, []byte(`{"id":"a"}`))
 	}
 	if err != nil {
@@ -110,7 +111,10 @@ func (w *Webhook) resolve(d *config.Document) {
 }
 
 func (w *Webhook) render(event *pb.Event, text []byte) ([]byte, error) {
-	quote := func(value string) string { quoted, _ := json.Marshal(value); return string(quoted) }
+	quote := func(value string) string {
+		quoted, _ := json.Marshal(value) // a string always encodes
+		return string(quoted)
+	}
 	f := event.GetFinding()
 	var body bytes.Buffer
 	err := w.body.Execute(&body, bodyFields{

@@ -79,7 +79,8 @@ func TestCommand(t *testing.T) {
 
 	r.start(strings.Replace(delegateAll, "false", "true", 1) + action)
 	r.publish(r.drift("r1", awkwardPath))
-	if r.expect("dry_run"); read("event") != "" {
+	r.expect("dry_run")
+	if read("event") != "" {
 		t.Error("a dry run ran the command")
 	}
 

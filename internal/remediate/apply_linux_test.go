@@ -68,7 +68,8 @@ func TestALockThatIsTakenAfterTheEventHoldsTheFixBack(t *testing.T) {
 	// The apply turns out to want the change.
 	l.save("terraform.tfstate", routeMapState(2, `"65002", "65003"`))
 	unlock()
-	if l.expect("skipped/gone"); device.Writes() > 0 {
+	l.expect("skipped/gone")
+	if device.Writes() > 0 {
 		t.Error("the apply was undone")
 	}
 }

@@ -1,18 +1,15 @@
 package remediate
 
 import (
-	"cmp"
-	"maps"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
 
 	"github.com/netdrift/netdrift/internal/config"
-	"github.com/netdrift/netdrift/internal/text/selector"
-	"github.com/netdrift/netdrift/internal/text/suggest"
+	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/internal/web"
-	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 const (
@@ -29,6 +26,11 @@ type Config struct {
 	DryRun bool   `yaml:"dry_run"`
 	// Listen, if set, serves metrics and probes.
 	Listen string `yaml:"listen"`
+	// Sweep is the time between looks at all open findings.
+	Sweep time.Duration `yaml:"sweep"`
+	// GNMIWrites allows or forbids writes over gNMI. Unset, it allows them only to a target
+	// whose entry stands in this file, and not in an inventory that the daemon may share.
+	GNMIWrites bool `yaml:"gnmi_writes"`
 
 	Daemon  Daemon             `yaml:"daemon"`
 	NATS    config.NATS        `yaml:"nats"`
@@ -37,25 +39,33 @@ type Config struct {
 	Actions map[string]*Action `yaml:"actions"`
 	// Fleet holds the targets that may be written to, with their write credentials.
 	config.Fleet `yaml:",inline"`
+
+	// Files are those to watch for a reload.
+	Files []string
+	// Warnings are logged when the config comes into force.
+	Warnings []string
+
+	writers         map[string]writer // by target
+	asksForApproval bool
+	filesHash       string        // of Files, when they were read
+	firstSweep      time.Duration // the wait before it
+	confirmTimeout  time.Duration // how long a confirmed commit waits for the daemon to read the device
 }
 
-// Daemon is the API that has the last word on every finding.
+// group names the consumer and the stored records. A dry run has its own, so that it takes
+// neither events nor allowance from remediators that write.
+func (c *Config) group() string {
+	if c.DryRun {
+		return c.Name + "-dry-run"
+	}
+	return c.Name
+}
+
+// Daemon is the API that confirms every finding before it is acted on.
 type Daemon struct {
 	URL   config.Secret `yaml:"url"` // may hold a login for basic auth
 	Token config.Secret `yaml:"token"`
 	TLS   config.TLS    `yaml:"tls"`
-}
-
-// Policy says which findings are acted on: those that an Allow rule selects and no Deny rule does.
-type Policy struct {
-	Allow []Rule              `yaml:"allow"`
-	Deny  []selector.Selector `yaml:"deny"`
-}
-
-// Rule allows findings. Unless it names a cause, it allows only the causes device and apply.
-type Rule struct {
-	selector.Selector `yaml:",inline"`
-	Action            string `yaml:"action"`
 }
 
 // Limits bound the harm of a wrong policy or a wrong intent.
@@ -65,8 +75,13 @@ type Limits struct {
 	// A finding is left to a person if more than DriftedTargets drifted within Window of it.
 	DriftedTargets int           `yaml:"drifted_targets"`
 	Window         time.Duration `yaml:"window"`
-	Attempts       int           `yaml:"attempts"` // for one finding
-	RetryAfter     time.Duration `yaml:"retry_after"`
+	// So is a finding whose target has more than DriftedFindings within Window of it,
+	// or has lost configuration from more than MissingPercent of its resources.
+	DriftedFindings int `yaml:"drifted_findings"`
+	MissingPercent  int `yaml:"missing_percent"`
+
+	Attempts   int           `yaml:"attempts"` // for one finding
+	RetryAfter time.Duration `yaml:"retry_after"`
 }
 
 // Load reads and checks the config at path.
@@ -76,7 +91,12 @@ func Load(path string, mode config.Mode) (*Config, error) {
 		DryRun: true,
 		Daemon: Daemon{URL: config.NewSecret("http://127.0.0.1:9475")},
 		NATS:   config.NATS{URL: "nats://127.0.0.1:4222"},
-		Limits: Limits{PerTarget: 5, PerHour: 20, DriftedTargets: 5, Window: 10 * time.Minute, Attempts: 3, RetryAfter: 30 * time.Second},
+		Sweep:  5 * time.Minute,
+		Limits: Limits{
+			PerTarget: 5, PerHour: 20, DriftedTargets: 5, DriftedFindings: 20, MissingPercent: 50,
+			Window: 10 * time.Minute, Attempts: 3, RetryAfter: 30 * time.Second,
+		},
+		confirmTimeout: verifyTimeout,
 	}
 	d, err := config.Decode(path, c, mode)
 	if err != nil {
@@ -114,7 +134,32 @@ func (c *Config) resolve(d *config.Document, dir string) {
 	}
 	c.resolvePolicy(d)
 	if slices.ContainsFunc(c.Policy.Allow, func(rule Rule) bool { return rule.Action == fixAction }) {
-		c.Resolve(d)
+		c.resolveTargets(d)
+	}
+	if c.Sweep == 0 {
+		d.Refuse(&c.Sweep, "sweep must be more than 0s")
+	}
+	c.asksForApproval = slices.ContainsFunc(c.Policy.Allow, func(rule Rule) bool { return rule.Approval })
+	c.Files = d.Files()
+	c.filesHash = config.HashFiles(c.Files)
+}
+
+func (c *Config) resolveTargets(d *config.Document) {
+	own := len(c.Targets) // the inventory's come after these
+	c.Resolve(d)
+	c.writers = map[string]writer{}
+	clients, unasked := new(registry.Clients), 0
+	for i, t := range c.Targets {
+		listedHere := i < own && !d.Given(&c.GNMIWrites)
+		w := newWriter(t, clients, c.GNMIWrites || listedHere)
+		if listedHere && w.protocol == "gnmi" {
+			unasked++
+		}
+		c.writers[t.Name] = w
+	}
+	if unasked > 0 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("%d of the targets are written to over gNMI, and each Set also saves the device's whole running "+
+			"configuration; give them netconf, or set gnmi_writes to true or false", unasked))
 	}
 }
 
@@ -143,11 +188,17 @@ func (daemon *Daemon) client() (*web.Client, error) {
 }
 
 func (l *Limits) check(d *config.Document) {
-	counts := map[string]*int{"per_target": &l.PerTarget, "per_hour": &l.PerHour, "drifted_targets": &l.DriftedTargets, "attempts": &l.Attempts}
+	counts := map[string]*int{
+		"per_target": &l.PerTarget, "per_hour": &l.PerHour, "attempts": &l.Attempts,
+		"drifted_targets": &l.DriftedTargets, "drifted_findings": &l.DriftedFindings,
+	}
 	for name, count := range counts {
 		if *count < 1 || *count > maxPerHour {
 			d.Refuse(count, "%s must be from 1 to %d", name, maxPerHour)
 		}
+	}
+	if l.MissingPercent < 1 || l.MissingPercent > 100 {
+		d.Refuse(&l.MissingPercent, "missing_percent must be from 1 to 100")
 	}
 	if l.Window == 0 || l.Window > time.Hour {
 		d.Refuse(&l.Window, "window must be more than 0s and at most 1h")
@@ -155,42 +206,4 @@ func (l *Limits) check(d *config.Document) {
 	if l.RetryAfter == 0 {
 		d.Refuse(&l.RetryAfter, "retry_after must be more than 0s")
 	}
-}
-
-func (c *Config) resolvePolicy(d *config.Document) {
-	check := func(s *selector.Selector, rule any) {
-		if s.IsZero() {
-			d.Refuse(rule, `this rule has no selector; for every target, write target: "*"`)
-		} else if err := s.Validate(); err != nil {
-			d.Refuse(rule, "%v", err)
-		}
-	}
-	if len(c.Policy.Allow) == 0 {
-		d.Refuse(&c.Policy, "the policy allows nothing; write, for example, policy: {allow: [{kind: stale}]}")
-	}
-	actions := append(slices.Sorted(maps.Keys(c.Actions)), fixAction)
-	for i := range c.Policy.Allow {
-		rule := &c.Policy.Allow[i]
-		check(&rule.Selector, rule)
-		if rule.Action = cmp.Or(rule.Action, fixAction); !slices.Contains(actions, rule.Action) {
-			d.Refuse(&rule.Action, "no action is named %q; %s", rule.Action, suggest.Instead(rule.Action, actions))
-		}
-	}
-	for i := range c.Policy.Deny {
-		check(&c.Policy.Deny[i], &c.Policy.Deny[i])
-	}
-}
-
-// action returns the name of the first rule's action, or "" if the policy does not allow the finding.
-func (p Policy) action(f *pb.Finding, labels map[string]string) string {
-	if slices.ContainsFunc(p.Deny, func(rule selector.Selector) bool { return rule.Matches(f, labels) }) {
-		return ""
-	}
-	usualCause := f.GetCause() == pb.CauseDevice || f.GetCause() == pb.CauseApply
-	for _, rule := range p.Allow {
-		if (usualCause || rule.Cause != "") && (f.GetOrigin() == "" || rule.Origin != "") && rule.MatchesLiterally(f, labels) {
-			return rule.Action
-		}
-	}
-	return ""
 }

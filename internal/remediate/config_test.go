@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/test/testenv"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -47,6 +49,8 @@ func TestConfigMistakes(t *testing.T) {
 		{"", "listen: 9476\n", ":1: listen must be"},
 		{"", "nats: {listen: ':4222'}\n", ":1: the remediator runs no broker"},
 		{"", "limits: {per_hour: 0}\n", ":1: per_hour must be from 1"},
+		{"", "limits: {missing_percent: 101}\n", ":1: missing_percent must be"},
+		{"", "sweep: 0s\n", ":1: sweep must be"},
 		{"", "limits: {window: 2h}\n", ":1: window must be"},
 		{"", "limits: {retry_after: 0s}\n", ":1: retry_after must be"},
 	} {
@@ -75,9 +79,71 @@ policy:
 		{"r1", "changed", "device", "", "chat"},
 		{"lab-1", "stale", "device", "core", ""},
 	} {
-		f := &pb.Finding{Target: want.target, Kind: want.kind, Cause: want.cause}
-		if got := c.Policy.action(f, map[string]string{"role": want.role}); got != want.action {
+		f := &pb.Finding{Target: want.target, Kind: want.kind, Cause: want.cause, Resource: "a.b"}
+		got := ""
+		if rule, _ := c.Policy.rule(f, map[string]string{"role": want.role}); rule != nil {
+			got = rule.Action
+		}
+		if got != want.action {
 			t.Errorf("%+v: got %q", want, got)
+		}
+	}
+}
+
+func TestAnExistingPolicyAllowsNothingNew(t *testing.T) {
+	allows := func(policy string, f *pb.Finding) bool {
+		c, err := load(t, "daemon: {token: t}\ntargets: []\npolicy: "+policy, config.Full)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.Target, f.Cause = "r1", pb.CauseDevice
+		rule, _ := c.Policy.rule(f, nil)
+		return rule != nil
+	}
+	for _, origin := range selector.Origins[1:] {
+		f := &pb.Finding{Kind: "unmanaged", Resource: "iosxe_vlan.a", Origin: origin}
+		if allows("{allow: [{target: '*', kind: '*', cause: '*', resource: '*', path: /}]}", f) {
+			t.Errorf("a rule that names no origin allows %s", origin)
+		}
+		if !allows("{allow: [{origin: "+origin+"}]}", f) {
+			t.Errorf("a rule that names %s does not allow it", origin)
+		}
+	}
+	inModule := &pb.Finding{Resource: "module.x[0].iosxe_aaa.main"}
+	for policy, want := range map[string]bool{
+		"{allow: [{resource: 'iosxe_aaa*'}]}":                        false,
+		"{allow: [{resource: module.x.iosxe_aaa.main}]}":             false,
+		"{allow: [{target: 'r?'}]}":                                  false,
+		"{allow: [{resource: '*iosxe_aaa*'}]}":                       true,
+		"{allow: [{target: '*'}], deny: [{resource: 'iosxe_aaa*'}]}": false,
+	} {
+		if got := allows(policy, inModule); got != want {
+			t.Errorf("%s gave %t", policy, got)
+		}
+	}
+}
+
+func TestWritingOverGNMIIsAChoice(t *testing.T) {
+	const entry = "[{name: %s, gnmi: {address: '127.0.0.1:1', plaintext: true}}]"
+	inventory := filepath.Join(t.TempDir(), "inventory.yaml")
+	if err := os.WriteFile(inventory, fmt.Appendf(nil, entry, "shared"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for setting, want := range map[string]string{"": "own, warns", "gnmi_writes: true": "own shared", "gnmi_writes: false": ""} {
+		c, err := load(t, fmt.Sprintf("daemon: {token: t}\n%sinventory: %q\ntargets: "+entry+"\n%s", writeAll, inventory, "own", setting), config.Full)
+		if err != nil {
+			t.Fatal(err)
+		}
+		written := slices.DeleteFunc([]string{"own", "shared"}, func(target string) bool {
+			_, refusal := c.admit(&pb.Finding{Target: target, Resource: "a.b", Cause: pb.CauseDevice, Status: pb.StatusOpen}, nil)
+			return refusal.Reason == "gnmi"
+		})
+		got := strings.Join(written, " ")
+		if len(c.Warnings) > 0 {
+			got += ", warns"
+		}
+		if got != want {
+			t.Errorf("with %q: got %q, want %q", setting, got, want)
 		}
 	}
 }

@@ -1,41 +1,43 @@
 package remediate
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/netdrift/netdrift/internal/remediate/repairs"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// TypePrefix and an outcome make the type of a remediation event.
-const TypePrefix = "netdrift.remediation."
-
-// The outcomes. All but Deferred are the last word on an event.
+// The outcomes that a remediator publishes.
 const (
-	Fixed     = "fixed"     // the fix was written, and the finding is gone
-	Delegated = "delegated" // a webhook or a command took it
-	DryRun    = "dry_run"   // it would have been acted on
-	Skipped   = "skipped"   // it is not the remediator's to act on
-	Deferred  = "deferred"  // it will be looked at again
-	Halted    = "halted"    // too many targets drifted with it; left to a person
-	Failed    = "failed"    // every attempt is used; left to a person
+	Fixed     = pb.RepairFixed     // the fix was written, and the finding is gone
+	Saved     = pb.RepairSaved     // the fix is saved on NDO, and is not deployed yet
+	Delegated = pb.RepairDelegated // a webhook or a command took the finding
+	Proposed  = pb.RepairProposed  // the repair waits for a person's approval
+	Withdrawn = pb.RepairWithdrawn // the drift ended or changed while its repair waited
+	DryRun    = "dry_run"          // the finding would have been acted on
+	Skipped   = "skipped"          // the finding is not the remediator's to act on
+	Deferred  = "deferred"         // the finding will be looked at again
+	Halted    = "halted"           // too much drifted at once, so a person decides
+	Failed    = pb.RepairFailed    // the repair did not work, so a person decides
 )
 
 const maxMessage = 400
 
-// outcome is a decision about an event. The zero outcome is none yet.
+// outcome is a decision about a finding. The zero outcome is no decision yet.
 type outcome struct {
 	Name    string `json:"name"`
 	Reason  string `json:"reason,omitzero"`
 	Message string `json:"message"`
 
-	wait  time.Duration // until a deferred event is looked at again
-	known bool          // a deferral that is no news
+	wait time.Duration // until a deferred finding is looked at again
 }
 
 func newOutcome(name, reason, format string, args ...any) outcome {
@@ -58,14 +60,79 @@ func deferred(reason string, wait time.Duration, format string, args ...any) out
 
 func (o outcome) decided() bool { return o.Name != "" }
 
-func (o outcome) final() bool { return o.decided() && o.Name != Deferred }
+// final reports whether the outcome is the last word on the finding as it is now.
+func (o outcome) final() bool {
+	return o.decided() && !slices.Contains([]string{Deferred, Proposed, Withdrawn}, o.Name)
+}
 
-// event has the same id whenever one message has one outcome, so that the stream drops a repeat.
-func (o outcome) event(group string, j *job, now time.Time) *pb.Event {
-	id := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %q %q", group, j.message, j.event.GetId(), o.Name, o.Reason))
-	return &pb.Event{
-		Id: hex.EncodeToString(id[:16]), Type: TypePrefix + o.Name, Time: timestamppb.New(now), Seq: j.event.GetSeq(),
-		Target: j.event.GetTarget(), Platform: j.event.GetPlatform(), Labels: j.event.GetLabels(), Finding: j.event.GetFinding(),
-		Reason: o.Reason, Message: o.Message,
+// leftToPerson reports whether the outcome holds until the finding resolves, however it changes meanwhile.
+func (o outcome) leftToPerson() bool {
+	return slices.Contains([]string{Failed, Halted, pb.RepairRejected, pb.RepairUndone}, o.Name)
+}
+
+// notice is an outcome for one finding, as it is published.
+type notice struct {
+	outcome
+	finding *pb.Finding
+	labels  map[string]string
+	repair  *pb.Repair // nil if there is none
+	// message is the stream's number of an event that is answered without a record, as a replay is.
+	message uint64
+}
+
+// conclude records an outcome in the finding's log, and publishes it unless it has been published already.
+// The caller holds the target's lease, and saves the state afterwards, whether or not this fails.
+func (s *session) conclude(ctx context.Context, state *targetState, n notice) error {
+	f := n.finding
+	if log := state.Logs[f.GetId()]; log != nil && log.FirstSeen.After(f.GetFirstSeen().AsTime()) {
+		return s.publish(ctx, n) // the log is of a later opening by now
 	}
+	log := state.logOf(f, s.now())
+	published := !log.Unannounced && log.Outcome.Name == n.Name && log.Outcome.Reason == n.Reason &&
+		(n.repair == nil || n.repair.GetId() == log.Repair)
+	log.Outcome = n.outcome
+	if n.repair != nil {
+		log.Repair = n.repair.GetId()
+	}
+	if published {
+		return nil
+	}
+	err := s.publish(ctx, n)
+	log.Unannounced = err != nil
+	return err
+}
+
+// concludeRepair gives all findings of a repair one outcome.
+func (s *session) concludeRepair(ctx context.Context, state *targetState, repair *pb.Repair, o outcome) error {
+	var firstErr error
+	for _, f := range repair.GetFindings() {
+		err := s.conclude(ctx, state, notice{outcome: o, finding: f, labels: repair.GetLabels(), repair: repair})
+		if firstErr == nil {
+			firstErr = err
+		}
+	}
+	return firstErr
+}
+
+// publish puts an outcome on the stream, in the log and in the metrics. A shutdown does not stop it.
+func (s *session) publish(ctx context.Context, n notice) error {
+	f := n.finding
+	id := repairs.EventID(s.config.group(), f.GetTarget(), f.GetId(), f.GetFirstSeen().AsTime().String(), strconv.Itoa(int(f.GetSeq())),
+		strconv.FormatUint(n.message, 10), n.Name, n.Reason, n.repair.GetId())
+	err := s.repairs.Publish(context.WithoutCancel(ctx), &pb.Event{
+		Id: id, Type: pb.TypeRemediation + n.Name, Time: timestamppb.New(s.now()), Seq: f.GetSeq(),
+		Target: f.GetTarget(), Platform: f.GetPlatform(), Labels: n.labels, Finding: f,
+		Reason: n.Reason, Message: n.Message, Author: s.config.group(), Repair: repairs.Summary(n.repair, f),
+	})
+	if err != nil {
+		return err
+	}
+	s.outcomes.WithLabelValues(n.Name).Inc()
+	level := slog.LevelInfo
+	if n.leftToPerson() {
+		level = slog.LevelError
+	}
+	s.logger.Log(ctx, level, "remediation", "outcome", n.Name, "reason", n.Reason, "message", n.Message,
+		"target", f.GetTarget(), "finding", f.GetId(), "kind", f.GetKind(), "path", f.GetPath(), "repair", n.repair.GetId())
+	return nil
 }

@@ -2,6 +2,7 @@ package remediate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -37,13 +38,16 @@ const (
 // rig is the real broker, simulated devices r1, r2…, and a daemon that says what the test wants.
 // Its one kind of drift is a device whose hostname is not "wanted".
 type rig struct {
-	t       *testing.T
-	broker  *store.Broker
-	daemon  *webtest.Backend
-	devices map[string]*iosxe.Device
-	dir     string
-	base    string       // of each config
-	skew    atomic.Int64 // of the remediators' clock
+	t              *testing.T
+	broker         *store.Broker
+	daemon         *webtest.Backend
+	devices        map[string]*iosxe.Device
+	dir            string
+	base           string        // of each config
+	sweeps         bool          // whether its remediators sweep
+	confirmTimeout time.Duration // if not the default
+	last           *Remediator   // the one that was started last
+	skew           atomic.Int64  // of the remediators' clock
 
 	mu       sync.Mutex
 	outcomes []*pb.Event
@@ -64,7 +68,7 @@ func newRig(t *testing.T, devices int, options iosxe.Options) *rig {
 		r.devices[name] = device
 		r.base += fmt.Sprintf("  - {name: %s, %s}\n", name, reachOf(device, options))
 		r.daemon.Change(func(s *webtest.State) {
-			s.Targets = append(s.Targets, &pb.Target{Name: name, Labels: map[string]string{"site": "lab"}})
+			s.Targets = append(s.Targets, &pb.Target{Name: name, Findings: 1, Labels: map[string]string{"site": "lab"}})
 		})
 	}
 	r.verdicts(func(*pb.Verdict) error { return nil })
@@ -83,7 +87,7 @@ func reachOf(device *iosxe.Device, options iosxe.Options) string {
 }
 
 func (r *rig) collect(body []byte) {
-	if event := new(pb.Event); protojson.Unmarshal(body, event) == nil && strings.HasPrefix(event.GetType(), TypePrefix) {
+	if event := new(pb.Event); protojson.Unmarshal(body, event) == nil && strings.HasPrefix(event.GetType(), pb.TypeRemediation) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.outcomes = append(r.outcomes, event)
@@ -158,16 +162,25 @@ func (r *rig) publish(event *pb.Event) {
 	r.must(r.broker.Publish(r.t.Context(), alerts.Message(event)))
 }
 
-// start runs a remediator until stop is called or the test ends.
-func (r *rig) start(settings string) (stop func()) {
+func (r *rig) config(settings string) *Config {
 	r.t.Helper()
 	c, err := Load(r.save("remediate.yaml", []byte(r.base+settings)), config.Full)
 	r.must(err)
 	c.Limits.RetryAfter = 10 * time.Millisecond
+	c.confirmTimeout = cmp.Or(r.confirmTimeout, c.confirmTimeout)
+	if !r.sweeps {
+		c.firstSweep = time.Hour
+	}
+	return c
+}
+
+// start runs a remediator until stop is called or the test ends.
+func (r *rig) start(settings string) (stop func()) {
+	r.t.Helper()
 	var log bytes.Buffer
-	remediator, err := New(c, slog.New(slog.NewTextHandler(&log, nil)), nil)
+	remediator, err := New(r.config(settings), slog.New(slog.NewTextHandler(&log, nil)), nil)
 	r.must(err)
-	remediator.now = r.now
+	remediator.now, r.last = r.now, remediator
 
 	ctx, cancel := context.WithCancel(r.t.Context())
 	ended := make(chan error)
@@ -198,7 +211,11 @@ func (r *rig) next() (name string, event *pb.Event) {
 	if strings.Contains(event.String(), "CANARY") {
 		r.t.Errorf("a secret is in %v", event)
 	}
-	return strings.TrimSuffix(strings.TrimPrefix(event.GetType(), TypePrefix)+"/"+event.GetReason(), "/"), event
+	return nameOf(event), event
+}
+
+func nameOf(outcome *pb.Event) string {
+	return strings.TrimSuffix(strings.TrimPrefix(outcome.GetType(), pb.TypeRemediation)+"/"+outcome.GetReason(), "/")
 }
 
 // expect waits for these outcomes in order, and returns the last.

@@ -13,83 +13,89 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// protocol is one way to write. Each write has a connection of its own, so none is left open with write rights.
-type protocol struct {
-	name    string
-	reaches func(*config.Target) bool
-	write   func(context.Context, *registry.Clients, config.Target, *pb.Edit) error
+// writer writes to one target. Each write has a connection of its own, so none is left open with write rights.
+type writer struct {
+	target   config.Target
+	clients  *registry.Clients
+	protocol string
+	// forbidden is set for a target that has only gNMI, where the config has not chosen to write over that.
+	forbidden bool
+	// deploys is set where a write only saves, and somebody has to deploy it.
+	deploys bool
 }
 
-// protocols is in order of preference. NETCONF locks the device, and can remove one entry of a leaf-list.
-var protocols = []protocol{
-	{"netconf", func(t *config.Target) bool { return t.NETCONF != nil }, writeNETCONF},
-	{"gnmi", func(t *config.Target) bool { return t.GNMI != nil }, writeGNMI},
-	{"apic", func(t *config.Target) bool { return t.APIC != nil }, writeAPIC},
-	{"ndo", func(t *config.Target) bool { return t.NDO != nil }, writeNDO},
-}
-
-// repair is a fix in the one protocol that will be used.
-type repair struct {
-	protocol
-	target *config.Target
-	edits  []*pb.Edit
-}
-
-func chooseRepair(t *config.Target, fix *pb.Fix) (repair, bool) {
-	for _, p := range protocols {
-		edits := slices.DeleteFunc(slices.Clone(fix.GetEdits()), func(e *pb.Edit) bool { return e.GetProtocol() != p.name })
-		if p.reaches(t) && len(edits) > 0 {
-			return repair{p, t, edits}, true
-		}
+// newWriter prefers NETCONF, which locks the device and saves nothing. It never falls back on gNMI.
+func newWriter(t config.Target, clients *registry.Clients, gnmiChosen bool) writer {
+	switch {
+	case t.NETCONF != nil:
+		return writer{target: t, clients: clients, protocol: "netconf"}
+	case t.APIC != nil:
+		return writer{target: t, clients: clients, protocol: "apic"}
+	case t.NDO != nil:
+		return writer{target: t, clients: clients, protocol: "ndo", deploys: true}
 	}
-	return repair{}, false
+	return writer{target: t, clients: clients, protocol: "gnmi", forbidden: !gnmiChosen || t.GNMI == nil}
 }
 
-func (r repair) apply(ctx context.Context, clients *registry.Clients) error {
-	for _, edit := range r.edits {
-		if err := r.write(ctx, clients, *r.target, edit); err != nil {
-			return err
-		}
+// own returns the edits that are in the writer's protocol.
+func (w writer) own(edits []*pb.Edit) []*pb.Edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(edit *pb.Edit) bool { return edit.GetProtocol() != w.protocol })
+}
+
+// apply makes one transaction. Only a gNMI Set has more than one edit. The check may be nil,
+// and is run only by a device that has confirmed commit.
+func (w writer) apply(ctx context.Context, edits []*pb.Edit, check *netconf.Check) error {
+	switch w.protocol {
+	case "netconf":
+		return netconf.NewWriter(w.clients.NETCONF(w.target)).ApplyChecked(ctx, check, edits[0].GetBody())
+	case "apic":
+		return w.post(ctx, edits[0])
+	case "ndo":
+		return w.patch(ctx, edits[0])
 	}
-	return nil
+	return w.set(ctx, edits)
 }
 
-func writeNETCONF(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
-	return netconf.NewWriter(clients.NETCONF(t)).Apply(ctx, edit.GetBody())
-}
-
-func writeGNMI(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
-	options, err := clients.GNMI(t)
+func (w writer) set(ctx context.Context, edits []*pb.Edit) error {
+	options, err := w.clients.GNMI(w.target)
 	if err != nil {
 		return err
 	}
-	writer := gnmi.NewWriter(options)
-	defer writer.Close()
-	return writer.Apply(ctx, edit.GetOperation(), edit.GetPath(), edit.GetBody())
+	client := gnmi.NewWriter(options)
+	defer client.Close()
+	var parts []gnmi.Edit
+	for _, edit := range edits {
+		parts = append(parts, gnmi.Edit{Operation: edit.GetOperation(), Path: edit.GetPath(), Body: edit.GetBody()})
+	}
+	return client.Set(ctx, parts...)
 }
 
-func writeAPIC(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
-	options, err := clients.APIC(t)
+func (w writer) post(ctx context.Context, edit *pb.Edit) error {
+	options, err := w.clients.APIC(w.target)
 	if err != nil {
 		return err
 	}
-	writer, err := apic.NewWriter(options)
+	client, err := apic.NewWriter(options)
 	if err != nil {
 		return err
 	}
-	defer writer.Close()
-	return writer.Post(ctx, edit.GetPath(), []byte(edit.GetBody()))
+	defer client.Close()
+	return client.Post(ctx, edit.GetPath(), []byte(edit.GetBody()))
 }
 
-func writeNDO(ctx context.Context, clients *registry.Clients, t config.Target, edit *pb.Edit) error {
-	options, err := clients.NDO(t)
+func (w writer) patch(ctx context.Context, edit *pb.Edit) error {
+	client, err := w.ndoClient()
 	if err != nil {
 		return err
 	}
-	writer, err := ndo.NewWriter(options)
+	defer client.Close()
+	return client.Apply(ctx, edit.GetOperation(), edit.GetPath(), []byte(edit.GetBody()))
+}
+
+func (w writer) ndoClient() (ndo.Writer, error) {
+	options, err := w.clients.NDO(w.target)
 	if err != nil {
-		return err
+		return ndo.Writer{}, err
 	}
-	defer writer.Close()
-	return writer.Apply(ctx, edit.GetOperation(), edit.GetPath(), []byte(edit.GetBody()))
+	return ndo.NewWriter(options)
 }

@@ -22,6 +22,7 @@ type Backend interface {
 	// Its AddSilence is given a checked silence that has both of its times and no id,
 	// and its Accept a request with exactly one of ids, plan and baseline.
 	page.Backend
+	RepairBackend
 
 	// Token returns the secret that a request needs in order to change anything.
 	Token() (string, error)

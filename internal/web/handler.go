@@ -54,6 +54,7 @@ func NewHandler(options Options) http.Handler {
 	mux.Handle("POST /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	mux.Handle("PUT /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	h.routeAPI(mux)
+	h.routeRepairs(mux)
 	page.Route(mux, page.Options{Backend: h.Backend, Gate: h.gate, Logger: h.Logger, Version: h.Version, ConfigPath: h.ConfigPath, Now: h.Now})
 
 	sameSite := http.NewCrossOriginProtection()

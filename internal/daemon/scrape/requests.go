@@ -24,8 +24,8 @@ type Request struct {
 	Target string `json:"target"`
 	// Verify is the id of a finding to verify, and is answered with a pb.Verdict.
 	Verify string `json:"verify,omitempty"`
-	// VerifyRequest is an encoded pb.VerifyRequest, which asks for more than Verify can, and is answered likewise.
-	VerifyRequest []byte `json:"verify_request,omitempty"`
+	// VerifyRequest asks for more than Verify can, and is answered likewise.
+	VerifyRequest *pb.VerifyRequest `json:"verify_request,omitempty"`
 
 	// Without those, these say which findings to accept. The answer is a pb.AcceptResponse.
 	IDs    []string `json:"ids,omitempty"`
@@ -37,7 +37,6 @@ type Request struct {
 // call is a Request on its way through this instance.
 type call struct {
 	Request
-	verify    *pb.VerifyRequest // Nil unless it asks for a verdict.
 	received  time.Time
 	abandoned <-chan struct{}
 	done      chan<- response
@@ -73,14 +72,8 @@ func (m *Manager) Answer(ctx context.Context, body []byte) ([]byte, error) {
 	if err := json.Unmarshal(body, &request); err != nil {
 		return nil, err
 	}
-	var verify *pb.VerifyRequest
 	if request.Verify != "" {
-		verify = &pb.VerifyRequest{Ids: []string{request.Verify}}
-		if len(request.VerifyRequest) > 0 {
-			if err := proto.Unmarshal(request.VerifyRequest, verify); err != nil {
-				return nil, err
-			}
-		}
+		request.VerifyRequest = &pb.VerifyRequest{Ids: []string{request.Verify}}
 	}
 	t := m.runningTask(alerts.TargetKey(request.Target))
 	if t == nil {
@@ -89,7 +82,7 @@ func (m *Manager) Answer(ctx context.Context, body []byte) ([]byte, error) {
 	done := make(chan response, 1)
 	for requests := t.requests; ; requests = nil {
 		select {
-		case requests <- call{Request: request, verify: verify, received: time.Now(), abandoned: ctx.Done(), done: done}:
+		case requests <- call{Request: request, received: time.Now(), abandoned: ctx.Done(), done: done}:
 		case result := <-done:
 			if result.err != nil {
 				return nil, result.err
@@ -104,7 +97,7 @@ func (m *Manager) Answer(ctx context.Context, body []byte) ([]byte, error) {
 }
 
 func (w *worker) serve(c call) {
-	if c.verify != nil {
+	if c.VerifyRequest != nil {
 		w.verifications = append(w.verifications, &c)
 		w.request(drift.Next{ReadAfter: c.received})
 		return
@@ -137,7 +130,7 @@ func (w *worker) answerVerifications() {
 		if wait.IsClosed(c.abandoned) {
 			return true
 		}
-		verdict, next, err := w.tracker.Verify(time.Now(), c.received, c.verify)
+		verdict, next, err := w.tracker.Verify(time.Now(), c.received, c.VerifyRequest)
 		if verdict == nil && err == nil {
 			w.request(next)
 			return false

@@ -27,6 +27,7 @@ type State struct {
 	History  []*pb.Event
 	Intents  []*pb.Intent
 	Silences []*pb.Silence
+	Repairs  []*pb.Repair
 	// IgnoreRules apply to every target.
 	IgnoreRules []*pb.IgnoreRule
 	// Verify, if set, may change the verdict, which starts as the finding under a free lock.
@@ -124,22 +125,8 @@ func (b *Backend) Accept(_ context.Context, request *pb.AcceptRequest) (*pb.Acce
 	return &pb.AcceptResponse{Accepted: slices.DeleteFunc(slices.Clone(b.Findings()), others)}, nil
 }
 
-func (b *Backend) Verify(_ context.Context, target, id string) (*pb.Verdict, error) {
-	defer b.Change(func(s *State) { s.Verifies++ })
-	detail, ok := b.Target(target)
-	if !ok {
-		return nil, fmt.Errorf("target %s: %w", target, web.ErrNotFound)
-	}
-	verdict := &pb.Verdict{Labels: detail.GetTarget().GetLabels(), Lock: pb.LockFree}
-	for _, f := range detail.GetFindings() {
-		if f.GetId() == id {
-			verdict.Finding = f
-		}
-	}
-	if verify := b.State().Verify; verify != nil {
-		return verdict, verify(verdict)
-	}
-	return verdict, nil
+func (b *Backend) Verify(ctx context.Context, target, id string) (*pb.Verdict, error) {
+	return b.VerifyTarget(ctx, target, &pb.VerifyRequest{Ids: []string{id}})
 }
 
 func (b *Backend) Reload(context.Context) error {

@@ -16,3 +16,9 @@ const (
 	RepairFailed    = "failed"
 	RepairUndone    = "undone"
 )
+
+// RepairStates lists the values of Repair.State.
+var RepairStates = []string{
+	RepairProposed, RepairApproved, RepairRejected, RepairWithdrawn, RepairWriting,
+	RepairSaved, RepairFixed, RepairDelegated, RepairFailed, RepairUndone,
+}

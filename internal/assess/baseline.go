@@ -20,11 +20,13 @@ func (e *Expectation) CompareBaseline(baseline compare.Baseline, live model.Node
 		return compare.Outcome{Next: compare.Baseline{Tree: masked}}
 	}
 	baseline.Tree = platform.Rescope(e.Target.Platform, baseline.Tree, masked)
-	return baseline.Compare(e.Claims, masked, compare.BaselineOptions{
+	outcome := baseline.Compare(e.Claims, masked, compare.BaselineOptions{
 		Guarded: e.guarded(), Strict: e.strict(live), Excuse: excuse,
 		SecretsHidden: e.review(live).hidden || platform.HidesSecrets(e.Target.Platform, live) || platform.HidesSecrets(e.Target.Platform, baseline.Tree),
 		ChecksSecret:  func(claim *model.Claim) bool { return e.checksSecret(claim, live) },
 	})
+	e.noteUndeclared(live, outcome.Findings)
+	return outcome
 }
 
 func (e *Expectation) guarded() func(model.Path) bool {

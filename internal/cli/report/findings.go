@@ -151,10 +151,15 @@ func (p *Printer) history(f *pb.Finding) string {
 
 func (p *Printer) edits(fix *pb.Fix) {
 	p.paste(fix.GetCli())
-	for _, edit := range fix.GetEdits() {
+	edits := fix.GetEdits()
+	for i, edit := range edits {
 		p.field("fix", cyan.of(edit.GetProtocol()), plain.of(strings.TrimRight(" "+edit.GetOperation()+" "+edit.GetPath(), " ")))
 		for line := range strings.Lines(edit.GetBody()) {
 			p.line(18, plain.of(strings.TrimSuffix(line, "\n")))
+		}
+		// The edits of one write have the same warning.
+		if isLast := i == len(edits)-1 || edits[i+1].GetProtocol() != edit.GetProtocol(); isLast && edit.GetWarning() != "" {
+			p.field("warning", yellow.of(edit.GetWarning()))
 		}
 	}
 	if fix.GetRefusal() != "" && len(fix.GetCli()) == 0 {

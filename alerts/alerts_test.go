@@ -176,7 +176,7 @@ func (w *world) instance(t *testing.T, policy alerts.Policy) (*alerts.Manager, *
 
 func raise(record *alerts.Record, id, actual string) {
 	record.Update(time.Now(), func(tx *alerts.Tx) {
-		tx.Upsert(&pb.Finding{Id: id, Target: "r1.lab", Kind: "changed", Cause: pb.CauseDevice, Path: "/" + id, Actual: actual}, "/"+id)
+		tx.Upsert(&pb.Finding{Id: id, Target: "r1.lab", Kind: "changed", Cause: pb.CauseDevice, Path: "/" + id, Actual: actual}, "/"+id, "")
 	})
 }
 
@@ -361,14 +361,11 @@ func TestASilenceStartsAndEndsOnTime(t *testing.T) {
 	})
 }
 
-func TestSettleTellsAnApplyFromARefresh(t *testing.T) {
+func TestMetricsKeepAClassThatHasHadFindings(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
-		manager, record := newWorld().instance(t, alerts.Policy{Settle: 10 * time.Minute})
+		manager, record := newWorld().instance(t, alerts.Policy{})
 		raise(record, "early", "1")
-		time.Sleep(2 * time.Minute)
-		raise(record, "late", "1")
-		time.Sleep(9 * time.Minute)
-		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Absorb("early", ""); tx.Absorb("late", "") })
+		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Absorb("early", "") })
 		want := `
 # HELP netdrift_findings Differences between a target and its intent.
 # TYPE netdrift_findings gauge
@@ -413,7 +410,7 @@ func TestAKeyThatIsNotUTF8IsStored(t *testing.T) {
 		const node = "/route-map[name=K\xf6ln]"
 		w := newWorld()
 		_, record := w.instance(t, alerts.Policy{})
-		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Upsert(&pb.Finding{Id: "f"}, node) })
+		record.Update(time.Now(), func(tx *alerts.Tx) { tx.Upsert(&pb.Finding{Id: "f"}, node, "") })
 		equal(t, w.story(), []string{"opened open flapping=false"})
 		_, next := w.instance(t, alerts.Policy{})
 		next.Update(time.Now(), func(tx *alerts.Tx) { equal(t, tx.Entries()[0].Node, node) })
@@ -427,10 +424,10 @@ func TestAnEventThatIsTooLargeBlocksNothing(t *testing.T) {
 		manager, record := w.instance(t, alerts.Policy{})
 		long := strings.Repeat("x", w.maxPayload)
 		record.Update(time.Now(), func(tx *alerts.Tx) {
-			tx.Upsert(&pb.Finding{Id: "long fix", Actual: "1", Fix: &pb.Fix{Refusal: long}}, "/a")
-			tx.Upsert(&pb.Finding{Id: "long value", Actual: long}, "/b")
-			tx.Upsert(&pb.Finding{Id: long}, "/c")
-			tx.Upsert(&pb.Finding{Id: "short", Actual: "2"}, "/d")
+			tx.Upsert(&pb.Finding{Id: "long fix", Actual: "1", Fix: &pb.Fix{Refusal: long}}, "/a", "")
+			tx.Upsert(&pb.Finding{Id: "long value", Actual: long}, "/b", "")
+			tx.Upsert(&pb.Finding{Id: long}, "/c", "")
+			tx.Upsert(&pb.Finding{Id: "short", Actual: "2"}, "/d", "")
 		})
 		synctest.Wait()
 		equal(t, w.fold(t), map[string]string{"long fix": "1", "long value": "", "short": "2"})

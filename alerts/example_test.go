@@ -24,7 +24,7 @@ func Example() {
 		record.Update(time.Now(), func(tx *alerts.Tx) {
 			tx.SetStatus(&pb.Target{Name: "r1", Platform: "iosxe", State: pb.StateInSync})
 			if stillThere {
-				tx.Upsert(finding, finding.Path)
+				tx.Upsert(finding, finding.Path, "")
 			} else {
 				tx.Clear(finding.Id)
 			}

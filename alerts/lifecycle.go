@@ -18,43 +18,53 @@ func SameDrift(a, b *pb.Finding) bool {
 	return a.Kind == b.Kind && a.Expected == b.Expected && a.Actual == b.Actual
 }
 
+// Is reports whether the entry is about the same drift, with the same content on the device.
+// An absorbed entry's digest is of another kind, and the first release stored none.
+func (e Entry) Is(finding *pb.Finding, digest string) bool {
+	return e.Finding != nil && SameDrift(e.Finding, finding) && (e.Digest == digest || e.Digest == "" || e.Finding.Status == pb.StatusAbsorbed)
+}
+
 // Upsert says that a finding holds at a node, which opens or updates it if that is news.
-// It reports false, and does nothing, if the target already has as many findings as it may.
-func (tx *Tx) Upsert(finding *pb.Finding, node string) bool {
+// The digest stands for the content of that node, and may be empty.
+func (tx *Tx) Upsert(finding *pb.Finding, node, digest string) {
 	old := tx.record.entries[finding.Id]
-	if old.GetAccepted() && SameDrift(old.Finding, finding) {
-		return true
-	}
-	if !isShown(old) && tx.policy.MaxFindings > 0 && tx.record.shown >= tx.policy.MaxFindings {
-		return false
+	known, _ := tx.Entry(finding.Id)
+	unchanged := known.Is(finding, digest)
+	if known.Accepted && unchanged {
+		if known.Digest != digest {
+			entry := tx.draft(finding.Id)
+			entry.Digest = digest
+			tx.record.set(finding.Id, entry)
+		}
+		return
 	}
 	f := proto.CloneOf(finding)
 	f.Status = tx.statusOf(f)
-	entry := &recordpb.Entry{Finding: f, Node: []byte(node), Changes: old.GetChanges()}
+	entry := &recordpb.Entry{Finding: f, Node: []byte(node), Digest: digest, Changes: old.GetChanges()}
 	if !isShown(old) {
 		f.FirstSeen = timestamppb.New(tx.now)
 		tx.noteMove(entry)
 		tx.emitFinding(entry, pb.TypeOpened, "")
-		return true
+		return
 	}
 
 	was := old.Finding
 	f.FirstSeen, f.Seq, f.Flapping, entry.MovedAt = was.FirstSeen, was.Seq, was.Flapping, old.MovedAt
-	moved := old.Gone || !SameDrift(was, f)
+	moved := !unchanged
 	if moved {
 		tx.noteMove(entry)
 		f.Flapping = f.Flapping || tx.flaps(entry)
 	} else {
 		f.ChangedBy, f.IntentSerial = was.ChangedBy, was.IntentSerial
 	}
-	news := f.Status != was.Status || f.Flapping != was.Flapping ||
-		!was.Flapping && (moved || f.Cause != was.Cause || f.Resource != was.Resource || f.Intent != was.Intent)
-	if news {
+	// A finding of the first release has no severity, and getting one is no news.
+	regraded := was.Severity != "" && f.Severity != was.Severity
+	news := moved || regraded || f.Cause != was.Cause || f.Resource != was.Resource || f.Intent != was.Intent
+	if f.Status != was.Status || f.Flapping != was.Flapping || news && !was.Flapping {
 		tx.emitFinding(entry, pb.TypeUpdated, "")
 	} else if !proto.Equal(old, entry) {
 		tx.record.set(f.Id, entry)
 	}
-	return true
 }
 
 // Clear says that the device no longer has a finding. That resolves it, unless it flaps.
@@ -96,50 +106,15 @@ func (tx *Tx) Resolve(id, reason string) {
 	}
 }
 
-// Absorb says that a new state matches the device, which has digest there. If the device moved a short while ago,
-// that was the apply which wrote the state. Otherwise the state has taken in the drift, and the finding stays, absorbed.
+// Absorb keeps a finding that a new state has taken in, although the device is as it was. The digest stands for what that has there.
 func (tx *Tx) Absorb(id, digest string) {
 	entry := tx.draft(id)
-	switch {
-	case entry == nil || entry.Gone || entry.Finding.Status == pb.StatusAbsorbed:
-	case entry.Accepted || entry.MovedAt != nil && tx.now.Sub(entry.MovedAt.AsTime()) <= tx.policy.Settle:
-		tx.Resolve(id, pb.ReasonAssumedApply)
-	case tx.policy.ResolveAbsorbed:
-		tx.Resolve(id, pb.ReasonAbsorbed)
-	default:
-		entry.Digest, entry.Finding.Status, entry.Finding.Flapping = digest, pb.StatusAbsorbed, false
-		entry.Finding.Fix = &pb.Fix{Refusal: "the state now has what the device has, which may be wanted; accept the finding, or change the device"}
-		tx.emitFinding(entry, pb.TypeUpdated, pb.ReasonAbsorbed)
+	if !isShown(entry) || entry.Gone || entry.Finding.Status == pb.StatusAbsorbed {
+		return
 	}
-}
-
-// Accept resolves a finding until it changes, and returns it, or nil if there is none.
-func (tx *Tx) Accept(id, author string) *pb.Finding {
-	entry := tx.draft(id)
-	if !isShown(entry) {
-		return nil
-	}
-	tx.emitFinding(entry, pb.TypeResolved, pb.ReasonAccepted)
-	if author != "" {
-		stored := tx.record.stored
-		message := "accepted by " + author
-		stored.Outbox[len(stored.Outbox)-1].Message, stored.History[len(stored.History)-1].Message = message, message
-	}
-	tx.record.set(id, nil)
-	if !entry.Gone && entry.Finding.Status != pb.StatusAbsorbed {
-		tx.Suppress(entry.Finding, string(entry.Node))
-	}
-	return entry.Finding
-}
-
-// Suppress accepts, without any event, a finding that has not opened.
-func (tx *Tx) Suppress(f *pb.Finding, node string) {
-	if !isShown(tx.record.entries[f.Id]) {
-		brief := &pb.Finding{
-			Id: f.Id, Kind: f.Kind, Path: f.Path, Expected: f.Expected, Actual: f.Actual, Resource: f.Resource, Intent: f.Intent, Document: f.Document, Cause: f.Cause,
-		}
-		tx.record.set(f.Id, &recordpb.Entry{Finding: brief, Node: []byte(node), Accepted: true})
-	}
+	entry.Digest, entry.Finding.Status, entry.Finding.Flapping = digest, pb.StatusAbsorbed, false
+	entry.Finding.Fix = &pb.Fix{Refusal: "the state now has what the device has, which may be wanted; accept the finding, or change the device"}
+	tx.emitFinding(entry, pb.TypeUpdated, pb.ReasonAbsorbed)
 }
 
 func (tx *Tx) noteMove(entry *recordpb.Entry) {
@@ -166,7 +141,7 @@ func (tx *Tx) age() {
 		return // What cannot be seen is not known to be steady.
 	}
 	for id, stored := range tx.record.entries {
-		if !stored.Gone && !stored.Finding.Flapping {
+		if stored.Accepted || !stored.Gone && !stored.Finding.Flapping {
 			continue
 		}
 		steady := tx.now.Sub(stored.Changes[len(stored.Changes)-1].AsTime())

@@ -39,11 +39,7 @@ type Publisher interface {
 
 // Policy holds the settings that a reload may change.
 type Policy struct {
-	// Settle is how long after the device moved a new state still counts as the apply that moved it.
-	Settle time.Duration
-	// ResolveAbsorbed resolves a finding that would be absorbed.
-	ResolveAbsorbed bool
-	// MaxFindings bounds the findings of one target. Zero is no bound.
+	// MaxFindings is about how many findings one target has at most. It sizes the outbox.
 	MaxFindings int
 	// A finding with FlapChanges within FlapWindow stays open and quiet until it has been steady for FlapHold.
 	FlapChanges          int

@@ -20,6 +20,7 @@ var (
 	readableDesc   = describe("target_readable", "Whether the latest read of the target gave its whole configuration.", "target")
 	comparedDesc   = describe("target_compared", "0 for a target that was read, and of which nothing is compared.", "target")
 	lastReadDesc   = describe("target_last_read_timestamp_seconds", "When the latest whole read of the target began.", "target")
+	changesDesc    = describe("changes_total", "Differences from the baseline that were no findings.", "target", "platform")
 	cappedDesc     = describe("findings_capped", "Findings past max_findings, which are only counted.", "target")
 	resourcesDesc  = describe("resources", "Resources and rules of the target, by whether they are compared.", "target", "coverage")
 	attributesDesc = describe("unsupported_attributes", "Attributes that are set and that netdrift cannot map.", "target")
@@ -43,7 +44,7 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 	labelNames := map[string]bool{}
 	pending := 0
 	for _, record := range m.records(false) {
-		t, counts, unsent := record.tally()
+		t, counts, unsent, changes := record.tally()
 		pending += unsent
 		if t == nil {
 			continue
@@ -61,6 +62,7 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 		if t.LastRead != nil {
 			gauge(lastReadDesc, float64(t.LastRead.AsTime().UnixMilli())/1000, t.Name)
 		}
+		out <- prometheus.MustNewConstMetric(changesDesc, prometheus.CounterValue, float64(changes), t.Name, t.Platform)
 		gauge(cappedDesc, float64(t.Capped), t.Name)
 		gauge(conflictsDesc, float64(len(t.Conflicts)), t.Name)
 		gauge(resourcesDesc, float64(t.Coverage.GetChecked()), t.Name, "checked")
@@ -100,7 +102,7 @@ func classOf(f *pb.Finding) findingClass {
 }
 
 // tally counts findings by class. A class that has had any stays at 0, so that a fix is not a series that vanished.
-func (r *Record) tally() (status *pb.Target, counts map[findingClass]int, unsent int) {
+func (r *Record) tally() (status *pb.Target, counts map[findingClass]int, unsent int, changes uint64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	counts = make(map[findingClass]int, len(r.classes))
@@ -112,5 +114,5 @@ func (r *Record) tally() (status *pb.Target, counts map[findingClass]int, unsent
 			counts[classOf(f)]++
 		}
 	}
-	return r.stored.Target, counts, len(r.stored.Outbox)
+	return r.stored.Target, counts, len(r.stored.Outbox), r.changes
 }

@@ -24,8 +24,8 @@ const (
 	maxInFlight = 64
 	// Waiting events are merged once there are this many more than findings.
 	spareEvents = 1000
-	// maxHealthEvents is how many events that are not about a finding outlast a merge.
-	maxHealthEvents = 200
+	// These say how many change events, and how many events about health, outlast a merge.
+	maxChangeEvents, maxHealthEvents = 5000, 200
 )
 
 func (r *Record) startFlush() {
@@ -97,7 +97,7 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 	if offered < 0 {
 		offered = len(stored.Outbox)
 	}
-	if waiting := stored.Outbox[offered:]; len(waiting) > spareEvents+2*max(r.shown, r.manager.policy.Load().MaxFindings) {
+	if waiting := stored.Outbox[offered:]; r.overflows(waiting) {
 		kept := merge(waiting)
 		r.manager.dropped.Add(uint64(len(waiting) - len(kept))) // merging only shortens
 		stored.Outbox, r.dirty = append(stored.Outbox[:offered:offered], kept...), true
@@ -118,6 +118,17 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 		return nil, nil, true
 	}
 	return value, slices.Clone(stored.Outbox[:offered]), true
+}
+
+// overflows reports whether so many events wait that they must be merged.
+func (r *Record) overflows(waiting []*pb.Event) bool {
+	changes := 0
+	for _, event := range waiting {
+		if event.Change != nil {
+			changes++
+		}
+	}
+	return changes > maxChangeEvents+spareEvents || len(waiting)-changes > spareEvents+2*max(r.shown, r.manager.policy.Load().MaxFindings)
 }
 
 // save writes the record unless another instance has taken it over.
@@ -200,8 +211,12 @@ func (r *Record) retry(err error) {
 // merge shortens events that were never published to those that leave a subscriber with the same findings.
 func merge(events []*pb.Event) []*pb.Event {
 	first, last := map[string]*pb.Event{}, map[string]*pb.Event{}
-	health := 0
+	health, changes := 0, 0
 	for _, event := range events {
+		if event.Change != nil {
+			changes++
+			continue
+		}
 		if event.Finding == nil {
 			health++
 			continue
@@ -213,6 +228,13 @@ func merge(events []*pb.Event) []*pb.Event {
 	}
 	var kept []*pb.Event
 	for _, event := range events {
+		if event.Change != nil {
+			changes--
+			if changes < maxChangeEvents {
+				kept = append(kept, event)
+			}
+			continue
+		}
 		if event.Finding == nil {
 			health--
 			if health < maxHealthEvents || event.Type == pb.TypeTargetAdded {

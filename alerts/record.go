@@ -53,6 +53,7 @@ type Record struct {
 	entries  map[string]*recordpb.Entry
 	shown    int                   // How many entries are findings to the outside.
 	classes  map[findingClass]bool // The classes of all findings that it has shown.
+	changes  uint64                // How many change events this instance has emitted.
 	dirty    bool
 	flushing bool
 	idle     chan struct{} // closed when the running flush ends
@@ -219,7 +220,7 @@ func (r *Record) detail(whole bool) *pb.TargetDetail {
 	}
 	target := &pb.Target{
 		Name: t.Name, Platform: t.Platform, Labels: t.Labels, State: t.State, Error: t.Error, LastRead: t.LastRead,
-		Capped: t.Capped, Coverage: t.Coverage, Conflicts: t.Conflicts, Instance: t.Instance, Reason: t.Reason,
+		Capped: t.Capped, Coverage: t.Coverage, Conflicts: t.Conflicts, Instance: t.Instance, Reason: t.Reason, Unsaved: t.Unsaved,
 	}
 	target.SetFindings(uint32(r.shown)) // MaxFindings bounds the count.
 	detail := &pb.TargetDetail{Target: target}
@@ -230,7 +231,7 @@ func (r *Record) detail(whole bool) *pb.TargetDetail {
 			}
 		}
 		slices.SortFunc(detail.Findings, byPlace)
-		detail.History = slices.Clone(r.stored.History)
+		detail.History, detail.Acceptances = slices.Clone(r.stored.History), r.acceptances()
 	}
 	return detail
 }

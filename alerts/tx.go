@@ -30,7 +30,7 @@ type Tx struct {
 type Entry struct {
 	Finding  *pb.Finding
 	Node     string    // as given to Upsert
-	Digest   string    // as given to Absorb
+	Digest   string    // as given to Upsert or Absorb
 	Accepted bool      // so not a finding to the outside
 	MovedAt  time.Time // when the device last changed there, or zero
 }
@@ -63,6 +63,9 @@ func (tx *Tx) Entries() []Entry {
 	return entries
 }
 
+// Open counts the findings that are open, absorbed or silenced.
+func (tx *Tx) Open() int { return tx.record.shown }
+
 // Status returns what SetStatus was last given, by this holder or an earlier one, or nil.
 func (tx *Tx) Status() *pb.Target { return tx.record.stored.Target }
 
@@ -74,7 +77,8 @@ func (tx *Tx) SetStatus(status *pb.Target) {
 	if old == nil {
 		tx.Emit(&pb.Event{Type: pb.TypeTargetAdded})
 	} else if old.State != status.State || old.Error != status.Error || old.Capped != status.Capped ||
-		old.Instance != status.Instance || old.Coverage != status.Coverage || !maps.Equal(old.Labels, status.Labels) {
+		old.Instance != status.Instance || old.Coverage != status.Coverage || !maps.Equal(old.Labels, status.Labels) ||
+		old.GetUnsaved() != status.GetUnsaved() {
 		tx.record.dirty = true
 		// Silences select by label, and may have ended under an earlier holder.
 		tx.applySilences(selector.Selector{})
@@ -111,6 +115,14 @@ func (tx *Tx) Emit(event *pb.Event) {
 	brief := &pb.Event{
 		Id: event.Id, Type: event.Type, Time: event.Time, Seq: event.Seq, Target: event.Target, Platform: event.Platform,
 		Reason: event.Reason, Message: event.Message, Intent: event.Intent, Released: event.Released, Conflict: event.Conflict,
+		Author: event.Author,
+	}
+	if c := event.Change; c != nil {
+		tx.record.changes++
+		brief.Change = &pb.Change{
+			Id: c.Id, Target: c.Target, Platform: c.Platform, Kind: c.Kind, Path: c.Path,
+			Before: c.Before, After: c.After, ChangedBy: c.ChangedBy, Reason: c.Reason,
+		}
 	}
 	if f := event.Finding; f != nil {
 		brief.Finding = &pb.Finding{
@@ -126,8 +138,12 @@ func (tx *Tx) Emit(event *pb.Event) {
 
 // emitFinding stores an entry that the caller has made or copied, and publishes its finding.
 func (tx *Tx) emitFinding(entry *recordpb.Entry, eventType, reason string) {
-	entry.Finding.Seq = tx.record.stored.Seq + 1
-	tx.Emit(&pb.Event{Type: eventType, Finding: entry.Finding, Reason: reason})
+	tx.emitAbout(entry, &pb.Event{Type: eventType, Reason: reason})
+}
+
+func (tx *Tx) emitAbout(entry *recordpb.Entry, event *pb.Event) {
+	entry.Finding.Seq, event.Finding = tx.record.stored.Seq+1, entry.Finding
+	tx.Emit(event)
 	tx.record.set(entry.Finding.Id, entry)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -17,18 +18,25 @@ func newAcceptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "accept [ID...]",
 		Short: "Acknowledge findings until they change",
-		Long: `Resolve findings with the reason accepted. One opens again if it changes.
-Name them by id, or take the absorbed findings whose live value a plan wants, or take all as a baseline.`,
-		Example: `  netdrift accept 5f0c2a9d41b7e386
+		Long: `Accept resolves findings. It covers the content that a finding shows and no other, so the finding
+opens again if that changes. For a finding against the baseline, that content becomes the baseline.
+
+Name findings by id, or take the absorbed findings whose live value a plan wants, or take all.`,
+		Example: `  netdrift accept 5f0c2a9d41b7e386 --reason "CHG-1042, emergency filter"
   terraform show -json tfplan | netdrift accept --plan -
-  netdrift accept --baseline --target edge-1`,
+  netdrift accept --baseline --target edge-1
+  netdrift accept --list
+  netdrift accept --undo 5f0c2a9d41b7e386`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	daemon, author, out, request := daemonFlags(cmd), authorFlag(cmd), outputFlags(cmd), new(pb.AcceptRequest)
 	plan := cmd.Flags().String("plan", "", "a plan as a JSON `file`, or - for standard input")
 	cmd.Flags().BoolVar(&request.Baseline, "baseline", false, "accept every finding there is now")
-	cmd.Flags().StringVar(&request.Reason, "reason", "", "why, as `text` for the next reader")
 	cmd.Flags().StringArrayVar(&request.Targets, "target", nil, "only on the target with this `name`; may be repeated")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why, as `text` for the next reader")
+	cmd.Flags().BoolVar(&request.Undo, "undo", false, "take back the acceptance of these findings")
+	list := cmd.Flags().Bool("list", false, "list what is accepted, with authors and reasons")
+	cmd.MarkFlagsMutuallyExclusive("plan", "baseline", "undo", "list")
 
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
 		client, err := daemon.client()
@@ -36,9 +44,20 @@ Name them by id, or take the absorbed findings whose live value a plan wants, or
 			return err
 		}
 		defer client.Close()
+		if *list {
+			acceptances, err := client.Acceptances(cmd.Context(), url.Values{"target": request.Targets})
+			if err != nil {
+				return err
+			}
+			if out.json() {
+				return report.JSON(cmd.OutOrStdout(), acceptances)
+			}
+			return out.printer(cmd).Acceptances(acceptances.GetAcceptances())
+		}
 		request.Ids, request.Author = ids, author()
 		if *plan != "" {
-			if request.Plan, err = readPlan(*plan, cmd.InOrStdin()); err != nil {
+			request.Plan, err = readPlan(*plan, cmd.InOrStdin())
+			if err != nil {
 				return fmt.Errorf("--plan %s: %w", *plan, err)
 			}
 		}
@@ -49,7 +68,11 @@ Name them by id, or take the absorbed findings whose live value a plan wants, or
 		if out.json() {
 			return report.JSON(cmd.OutOrStdout(), response)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Accepted %s.\n", report.Count(len(response.GetAccepted()), "finding"))
+		done := "Accepted"
+		if request.Undo {
+			done = "Took back the acceptance of"
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %s.\n", done, report.Count(len(response.GetAccepted()), "finding"))
 		return out.printer(cmd).Findings(response.GetAccepted())
 	}
 	return cmd

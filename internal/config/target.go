@@ -48,16 +48,17 @@ type Target struct {
 
 // Settings is what a target can take from the defaults.
 type Settings struct {
-	Platform    string            `yaml:"platform" enum:"iosxe,aci,ndo"` // Follows from the protocol when left out.
-	Labels      map[string]string `yaml:"labels"`                        // Carried by events and netdrift_target_info.
-	Interval    time.Duration     `yaml:"interval"`                      // Time between full reads.
-	Timeout     time.Duration     `yaml:"timeout"`                       // Limit for one full read, after which the target is unknown.
-	Strict      Strict            `yaml:"strict"`                        // Also report what no intent declares.
-	Baseline    Baseline          `yaml:"baseline"`                      // false compares the target with its intents alone.
-	TLS         TLS               `yaml:"tls"`                           // How to verify the target.
-	JumpHost    *JumpHost         `yaml:"jump_host"`                     // SSH server through which to reach the target.
-	Credentials string            `yaml:"credentials"`                   // Name of a shared login.
-	Login       `yaml:",inline"`
+	Platform       string            `yaml:"platform" enum:"iosxe,aci,ndo"` // Follows from the protocol when left out.
+	Labels         map[string]string `yaml:"labels"`                        // Carried by events and netdrift_target_info.
+	Interval       time.Duration     `yaml:"interval"`                      // Time between full reads.
+	Timeout        time.Duration     `yaml:"timeout"`                       // Limit for one full read, after which the target is unknown.
+	Strict         Strict            `yaml:"strict"`                        // Also report what no intent declares.
+	Baseline       Baseline          `yaml:"baseline"`                      // false compares the target with its intents alone.
+	TLS            TLS               `yaml:"tls"`                           // How to verify the target.
+	JumpHost       *JumpHost         `yaml:"jump_host"`                     // SSH server through which to reach the target.
+	TerraformUsers []string          `yaml:"terraform_users"`               // The accounts, as globs, under which Terraform changes the target.
+	Credentials    string            `yaml:"credentials"`                   // Name of a shared login.
+	Login          `yaml:",inline"`
 }
 
 // Login is an account on a target.
@@ -223,6 +224,9 @@ func (t *Target) inherit(d *Document, defaults *Defaults) {
 		t.Strict = defaults.Strict
 	}
 	t.inheritBaseline(d, defaults)
+	if !d.Given(&t.TerraformUsers) {
+		t.TerraformUsers = defaults.TerraformUsers
+	}
 	t.TLS.inherit(defaults.TLS)
 	t.JumpHost = cmp.Or(t.JumpHost, defaults.JumpHost)
 	if t.Credentials == "" {

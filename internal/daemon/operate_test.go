@@ -139,12 +139,13 @@ func TestVerifyReadsAgain(t *testing.T) {
 func TestACappedFindingThatChangesIsConfirmedAgain(t *testing.T) {
 	l := newLab(t, sim.Quirks{})
 	l.startWithAFinding("max_findings: 1\n")
-	l.describe("r1", "new")
+	l.ok(l.r1.Merge(entry10, `{"description": "new", "operation": "deny"}`))
+	l.expect("opened r1 changed Entry 10>new device open") // One of the two opens, since it is news.
 	l.metric(`netdrift_findings_capped{target="r1"} 1`)
-	l.configure(oneIntent + "confirm: 1h\nmax_findings: 1\n")
+	l.configure(oneIntent + "confirm: 1h\nmax_findings: 2\n")
 	l.ok(l.daemon.Reload(t.Context()))
 	l.catchUp()
-	l.describe("r1", "half typed")
+	l.ok(l.r1.Delete(entry10 + "/operation"))
 	l.catchUp()
 	l.removeBGP("65009")
 	l.expect(resolvedStale)

@@ -78,7 +78,7 @@ func (d *Daemon) apply(c *config.Config) error {
 		}
 	}
 	d.alerts.SetPolicy(alerts.Policy{
-		Settle: c.Settle, ResolveAbsorbed: c.Absorbed == "resolve", MaxFindings: c.MaxFindings,
+		MaxFindings: c.MaxFindings,
 		FlapChanges: c.Flap.Changes, FlapWindow: c.Flap.Window, FlapHold: c.Flap.Hold,
 	})
 	d.notifier.Apply(c.Notify, d.first.PageURL())

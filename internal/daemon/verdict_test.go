@@ -56,7 +56,7 @@ func TestCheckAndTheDaemonReachOneVerdict(t *testing.T) {
 			l := newLab(t, sim.Quirks{})
 			l.state("other.tfstate")
 			c.arrange(l)
-			l.configure(twoIntents + noConfirms)
+			l.configure(twoIntents + noConfirms + "defaults: {baseline: false}\n") // Check would need a snapshot for one.
 			agrees := func(target *pb.Target, findings []*pb.Finding) bool {
 				return target.State == c.state && target.Reason == c.reason && regexp.MustCompile(c.error).MatchString(target.Error) &&
 					slices.EqualFunc(findings, c.kinds, func(f *pb.Finding, kind string) bool { return f.Kind == kind })

@@ -27,6 +27,7 @@ func (h *handler) routeAPI(mux *http.ServeMux) {
 	mux.Handle("GET /api/v1/targets/{target}/findings/{id}", endpoint(h.getFinding))
 	mux.Handle("GET /api/v1/findings", endpoint(h.listFindings))
 	mux.Handle("GET /api/v1/intents", endpoint(h.listIntents))
+	mux.Handle("GET /api/v1/acceptances", endpoint(h.listAcceptances))
 	mux.Handle("GET /api/v1/silences", endpoint(h.listSilences))
 	mux.HandleFunc("GET /api/v1/events", h.streamEvents)
 
@@ -84,6 +85,19 @@ func (h *handler) listFindings(r *http.Request) (proto.Message, error) {
 func (h *handler) listIntents(*http.Request) (proto.Message, error) {
 	intents := h.Backend.Intents()
 	return &pb.Report{Intents: intents, Total: uint32(len(intents))}, nil
+}
+
+func (h *handler) listAcceptances(r *http.Request) (proto.Message, error) {
+	q, err := parseQuery(r, filter.TargetParameters)
+	if err != nil {
+		return nil, err
+	}
+	all := &pb.Acceptances{}
+	for _, target := range q.Targets(h.Backend.Targets(), nil) {
+		detail, _ := h.Backend.Target(target.GetName())
+		all.Acceptances = append(all.Acceptances, detail.GetAcceptances()...)
+	}
+	return all, nil
 }
 
 func (h *handler) listSilences(*http.Request) (proto.Message, error) {

@@ -131,6 +131,12 @@ func (c *Client) Silences(ctx context.Context) (*pb.Silences, error) {
 	return silences, c.call(ctx, http.MethodGet, "/silences", nil, silences)
 }
 
+// Acceptances returns what is accepted on the targets that pass the filter.
+func (c *Client) Acceptances(ctx context.Context, filter url.Values) (*pb.Acceptances, error) {
+	acceptances := new(pb.Acceptances)
+	return acceptances, c.call(ctx, http.MethodGet, "/acceptances?"+filter.Encode(), nil, acceptances)
+}
+
 // AddSilence returns the silence with its id.
 func (c *Client) AddSilence(ctx context.Context, silence *pb.Silence) (*pb.Silence, error) {
 	added := new(pb.Silence)

@@ -162,16 +162,22 @@ type Entry struct {
 	Finding *v1.Finding            `protobuf:"bytes,1,opt,name=finding,proto3" json:"finding,omitempty"`
 	// The node's exact path in the tree. A device's keys need not be UTF-8.
 	Node []byte `protobuf:"bytes,2,opt,name=node,proto3" json:"node,omitempty"`
-	// Of what the device had there when the finding was absorbed.
+	// It stands for what the device has there, so that a change shows which the finding's values do not.
 	Digest string `protobuf:"bytes,3,opt,name=digest,proto3" json:"digest,omitempty"`
 	// Somebody accepted it. It has been resolved, and opens again only if it changes.
 	Accepted bool `protobuf:"varint,4,opt,name=accepted,proto3" json:"accepted,omitempty"`
-	// It is not on the device now: it is resolved, or held open because it flaps.
+	// It is no difference now: it is resolved, held open because it flaps, or accepted into the baseline or the state.
 	Gone bool `protobuf:"varint,5,opt,name=gone,proto3" json:"gone,omitempty"`
 	// When the device last changed there.
 	MovedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=moved_at,json=movedAt,proto3" json:"moved_at,omitempty"`
 	// The latest times at which it came, went or changed.
-	Changes       []*timestamppb.Timestamp `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	Changes []*timestamppb.Timestamp `protobuf:"bytes,7,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Who accepted it, why and when. The first release did not store these.
+	AcceptedBy  string                 `protobuf:"bytes,8,opt,name=accepted_by,json=acceptedBy,proto3" json:"accepted_by,omitempty"`
+	AcceptedFor string                 `protobuf:"bytes,9,opt,name=accepted_for,json=acceptedFor,proto3" json:"accepted_for,omitempty"`
+	AcceptedAt  *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=accepted_at,json=acceptedAt,proto3" json:"accepted_at,omitempty"`
+	// What the caller needs in order to take the acceptance back.
+	Undo          []byte `protobuf:"bytes,11,opt,name=undo,proto3" json:"undo,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -255,6 +261,34 @@ func (x *Entry) GetChanges() []*timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Entry) GetAcceptedBy() string {
+	if x != nil {
+		return x.AcceptedBy
+	}
+	return ""
+}
+
+func (x *Entry) GetAcceptedFor() string {
+	if x != nil {
+		return x.AcceptedFor
+	}
+	return ""
+}
+
+func (x *Entry) GetAcceptedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.AcceptedAt
+	}
+	return nil
+}
+
+func (x *Entry) GetUndo() []byte {
+	if x != nil {
+		return x.Undo
+	}
+	return nil
+}
+
 var File_record_proto protoreflect.FileDescriptor
 
 const file_record_proto_rawDesc = "" +
@@ -277,7 +311,7 @@ const file_record_proto_rawDesc = "" +
 	"\ahistory\x18\v \x03(\v2\x12.netdrift.v1.EventR\ahistory\x1a=\n" +
 	"\x0fCheckpointEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x80\x02\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x95\x03\n" +
 	"\x05Entry\x12.\n" +
 	"\afinding\x18\x01 \x01(\v2\x14.netdrift.v1.FindingR\afinding\x12\x12\n" +
 	"\x04node\x18\x02 \x01(\fR\x04node\x12\x16\n" +
@@ -285,7 +319,14 @@ const file_record_proto_rawDesc = "" +
 	"\baccepted\x18\x04 \x01(\bR\baccepted\x12\x12\n" +
 	"\x04gone\x18\x05 \x01(\bR\x04gone\x125\n" +
 	"\bmoved_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\amovedAt\x124\n" +
-	"\achanges\x18\a \x03(\v2\x1a.google.protobuf.TimestampR\achangesB:Z8github.com/netdrift/netdrift/alerts/internal/recordb\x06proto3"
+	"\achanges\x18\a \x03(\v2\x1a.google.protobuf.TimestampR\achanges\x12\x1f\n" +
+	"\vaccepted_by\x18\b \x01(\tR\n" +
+	"acceptedBy\x12!\n" +
+	"\faccepted_for\x18\t \x01(\tR\vacceptedFor\x12;\n" +
+	"\vaccepted_at\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"acceptedAt\x12\x12\n" +
+	"\x04undo\x18\v \x01(\fR\x04undoB:Z8github.com/netdrift/netdrift/alerts/internal/recordb\x06proto3"
 
 var (
 	file_record_proto_rawDescOnce sync.Once
@@ -318,11 +359,12 @@ var file_record_proto_depIdxs = []int32{
 	5, // 5: netdrift.record.v1.Entry.finding:type_name -> netdrift.v1.Finding
 	6, // 6: netdrift.record.v1.Entry.moved_at:type_name -> google.protobuf.Timestamp
 	6, // 7: netdrift.record.v1.Entry.changes:type_name -> google.protobuf.Timestamp
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6, // 8: netdrift.record.v1.Entry.accepted_at:type_name -> google.protobuf.Timestamp
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_record_proto_init() }

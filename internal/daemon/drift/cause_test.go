@@ -79,6 +79,36 @@ func TestCauses(t *testing.T) {
 			{native: onDevice("new", "1"), want: events("opened changed old>new device")},
 			{after: settle, intents: core(routeMap("new", "1")), want: events("resolved changed old>new device assumed_apply")},
 		},
+		"not if somebody else made the change while no apply ran": {
+			inSync,
+			{native: onDevice("new", "1"), author: "alice", want: events("opened changed old>new device")},
+			{intents: core(routeMap("new", "1")), want: events("updated changed old>new device absorbed")},
+		},
+		"Terraform's usual account may apply without a lock": {
+			inSync,
+			{native: onDevice("new", "1"), author: "svc-Terraform", want: events("opened changed old>new device")},
+			{intents: core(routeMap("new", "1")), want: events("resolved changed old>new device assumed_apply")},
+		},
+		"any account may be Terraform's where locks are hidden": {
+			inSync,
+			{lockHidden: true, native: onDevice("new", "1"), author: "admin", want: events("opened changed old>new device")},
+			{lockHidden: true, intents: core(routeMap("new", "1")), want: events("resolved changed old>new device assumed_apply")},
+		},
+		"any account may be Terraform's under a lock": {
+			inSync,
+			{locked: true, native: onDevice("new", "1"), author: "admin"},
+			{intents: core(routeMap("new", "1"))},
+		},
+		"unless the config names that account": {
+			inSync,
+			{restart: true, configure: func(f *fixture) { f.terraformUsers = []string{"ci"} }},
+			{locked: true, native: onDevice("new", "1"), author: "alice"},
+			{intents: core(routeMap("new", "1")), want: events("opened changed old>new device", "updated changed old>new device absorbed")},
+		},
+		"what moved together while the daemon was down cannot be told": {
+			inSync,
+			{restart: true, native: onDevice("new", "1"), intents: core(routeMap("new", "1")), want: events("change changed description old>new with_state")},
+		},
 		"a state that follows later has absorbed the drift": {
 			inSync,
 			{native: onDevice("new", "1"), want: events("opened changed old>new device")},

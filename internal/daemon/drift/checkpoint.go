@@ -17,12 +17,16 @@ import (
 const (
 	checkpointName = "notes"
 	documentPrefix = "share."
+	baselineName   = "baseline"
+	// checkpointFormat is 2 since there are baselines. The first release wrote no number.
+	checkpointFormat = 2
 	// maxRemembered bounds the causes that are kept for drifts which have not opened, and the ids of released ones.
 	maxRemembered = 2000
 )
 
 // checkpoint is what a Tracker needs, beside the findings, to go on where another left off.
 type checkpoint struct {
+	Format      int               `json:"format,omitempty"`
 	Platform    string            `json:"platform"`
 	Documents   []savedDocument   `json:"shares,omitempty"`
 	Withdrawals []savedWithdrawal `json:"withdrawals,omitempty"`
@@ -36,7 +40,7 @@ type checkpoint struct {
 	Outdated map[string]bool `json:"outdated,omitempty"`
 	// Released holds the ids of the latest drifts that ended only because their resource left its state.
 	Released []string `json:"released,omitempty"`
-	// Strict and Release are the Options under which the target was last compared.
+	// Strict is the Option under which the baseline was taken, and Release the one under which the target was last compared.
 	Strict  string `json:"strict,omitempty"`
 	Release string `json:"release,omitempty"`
 	// Down is set while the latest event about the target said that it cannot be read.
@@ -67,8 +71,14 @@ func (t *Tracker) restore(tx *alerts.Tx) {
 		for _, entry := range tx.Entries() {
 			tx.Resolve(entry.Finding.Id, pb.ReasonTargetRemoved)
 		}
-		t.checkpoint = checkpoint{Platform: platform}
+		t.checkpoint = checkpoint{Format: checkpointFormat, Platform: platform}
+		delete(saved, baselineName)
 	}
+	t.start = start{
+		causes: t.checkpoint.Causes, causesLost: t.checkpoint.CausesLost,
+		upgraded: t.checkpoint.Format < checkpointFormat && len(t.checkpoint.Documents) > 0,
+	}
+	t.restoreBaseline(tx, saved[baselineName])
 	t.applied.Documents = map[assess.DocumentName]intentcache.PackedIntent{}
 	for i, d := range t.checkpoint.Documents {
 		name := assess.DocumentName{Intent: d.Intent, Document: d.Document}

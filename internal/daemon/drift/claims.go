@@ -52,7 +52,11 @@ func (t *Tracker) expectation() *assess.Expectation {
 // setExpectation puts an expectation in force, with the withdrawals that the device has not yet followed.
 func (t *Tracker) setExpectation(e *assess.Expectation, withdrawals []model.Withdrawal) {
 	t.claims.set(e)
-	t.compared, t.environment = true, t.Target.Platform.Environment(t.tree)
+	t.baseline.NoteClaims()
+	if !t.Target.NoBaseline {
+		e.UseBaseline()
+	}
+	t.compared, t.environmentOf, t.environment = true, e.Environment, e.Environment(t.tree)
 	t.withdrawals = e.Withdraw(t.stillOnDevice(withdrawals))
 	if more := len(e.Coverage.Gaps) - maxListed; more > 0 {
 		e.Coverage.Gaps, e.Coverage.MoreGaps = slices.Clone(e.Coverage.Gaps[:maxListed]), assess.Count(more)

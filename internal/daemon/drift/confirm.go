@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"slices"
 	"time"
 
 	"github.com/netdrift/netdrift/alerts"
@@ -46,15 +45,19 @@ func (t *Tracker) Confirm(now time.Time) (due []*Drift, next Next) {
 		return nil, Next{}
 	}
 	t.heldBack = false
+	_, baselineIsBehind := t.baseline.Due(t.tree)
 	for _, d := range t.drifts.unconfirmed {
 		dueAt := d.Since.Add(t.policy.Confirm)
 		if now.Before(dueAt) {
 			next.callAt(dueAt)
 			continue
 		}
-		awaitsRead := t.policy.Confirm > 0 && t.reading.Started.Before(dueAt)
+		awaitsRead := t.policy.Confirm > 0 && t.reading.StartedAt(d.Path).Before(dueAt)
 		if awaitsRead {
 			next.ReadAfter, next.ReadPaths = later(next.ReadAfter, dueAt), append(next.ReadPaths, d.Path)
+		}
+		if baselineIsBehind && againstBaseline(d.Finding) {
+			continue // CompareBaseline has said when to call again.
 		}
 		var awaitsIntents bool
 		if assess.NeedsEveryIntent(d.Finding) {
@@ -66,7 +69,6 @@ func (t *Tracker) Confirm(now time.Time) (due []*Drift, next Next) {
 			due = append(due, d)
 		}
 	}
-	slices.SortFunc(due, byPath)
 	return due, next
 }
 
@@ -116,29 +118,25 @@ func (t *Tracker) awaitsUnlock(now time.Time, d *Drift, locks intentcache.Locks)
 // Open opens the drifts that Confirm has returned, after the caller has filled in their authors.
 func (t *Tracker) Open(now time.Time, due []*Drift) {
 	t.Record.Update(now, func(tx *alerts.Tx) {
+		var reported []*Drift
 		for _, d := range due {
 			f := d.Finding
-			t.drifts.setConfirmed(d)
 			delete(t.absorbed, f.Id)
 			f.IntentSerial = t.applied.Documents[ownerOf(f).DocumentName].Serial
-			if t.policy.Ignores(f) {
+			switch _, recorded := tx.Entry(f.Id); {
+			case t.policy.Ignores(f):
+				t.drifts.setConfirmed(d)
 				tx.Resolve(f.Id, pb.ReasonIgnored)
-			} else if !tx.Upsert(f, d.Path.Exact()) {
-				t.drifts.setCapped(d)
+			case !recorded && t.predatesUpgrade(d):
+				t.drifts.setConfirmed(d)
+				tx.Suppress(f, d.Path.Exact(), d.digest, alerts.Acceptance{Reason: acceptedAtUpgrade})
+			default:
+				reported = append(reported, d)
 			}
 		}
+		t.openWithinLimit(tx, reported)
 		if len(t.checkpoint.Causes) > 0 {
 			t.save(tx)
 		}
 	})
-}
-
-// openCapped opens capped drifts as others make room.
-func (t *Tracker) openCapped(tx *alerts.Tx) {
-	for _, d := range t.drifts.capped {
-		if !tx.Upsert(d.Finding, d.Path.Exact()) {
-			return
-		}
-		t.drifts.setConfirmed(d)
-	}
 }

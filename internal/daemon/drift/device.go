@@ -31,7 +31,7 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 		t.withdrawals = t.checkpoint.savedWithdrawals(t.Target.Platform.Schema())
 		t.compareAll(now)
 	case t.tree.Same(before):
-	case t.Target.Platform.Environment(t.tree) != t.environment, len(t.stillOnDevice(t.withdrawals)) < len(t.withdrawals):
+	case t.environmentOf(t.tree) != t.environment, len(t.stillOnDevice(t.withdrawals)) < len(t.withdrawals):
 		t.compareAll(now)
 	default:
 		t.compareSince(now, before)
@@ -41,7 +41,7 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 // compareSince looks only where the tree differs from the one before.
 func (t *Tracker) compareSince(now time.Time, before model.Node) {
 	e := t.expectation()
-	delta := compare.Since(e.Claims, before, t.tree, e.Options())
+	delta := compare.Since(e.Claims, before, t.tree, compare.Options{})
 	if len(delta.Gone) == 0 && len(delta.Found) == 0 && len(t.absorbed) == 0 {
 		return
 	}
@@ -58,36 +58,26 @@ func (t *Tracker) compareAll(now time.Time) {
 	isFirst := !t.compared
 	e := t.applied.Expect(t.Target, t.tree)
 	t.setExpectation(e, t.withdrawals)
-	found := t.describe(compare.All(e.Claims, t.tree, e.Options()))
+	found := t.describe(compare.All(e.Claims, t.tree, compare.Options{}))
 	if isFirst {
+		t.start.at, t.start.tree = now, t.tree
 		for _, d := range found {
-			d.Finding.Cause = t.causeBeforeRestart(d.Finding)
+			d.Finding.Cause, d.foundAtStart = t.causeBeforeRestart(d.Finding), true
 		}
 	}
 	t.Record.Update(now, func(tx *alerts.Tx) {
-		gone := t.vanished(tx, found)
-		for _, id := range gone {
-			if entry, _ := tx.Entry(id); t.dependsOnNewStrict(entry.Finding) {
-				tx.Resolve(id, pb.ReasonIgnored)
-			}
-		}
 		t.loadAbsorbed(tx)
-		t.takeDeviceChange(tx, gone, found)
-		t.checkpoint.Strict, t.checkpoint.Release = t.Strict, t.Release
+		t.takeDeviceChange(tx, t.vanished(tx, found), found)
+		t.checkpoint.Release = t.Release
 		t.save(tx)
 		t.report(tx)
 	})
 }
 
-// dependsOnNewStrict reports whether a finding may have come or gone only because the setting strict has changed.
-func (t *Tracker) dependsOnNewStrict(f *pb.Finding) bool {
-	return f.GetKind() == string(model.Unmanaged) && t.Strict != t.checkpoint.Strict
-}
-
 // causeBeforeRestart returns what the checkpoint tells of a drift's cause, or "" if the device has moved since.
 func (t *Tracker) causeBeforeRestart(f *pb.Finding) string {
 	cause := t.checkpoint.Causes[f.Id]
-	if t.checkpoint.CausesLost || t.checkpoint.Release != t.Release || t.dependsOnNewStrict(f) {
+	if t.checkpoint.CausesLost || t.checkpoint.Release != t.Release {
 		return cmp.Or(cause, pb.CauseInitial) // It may have been there before without being seen.
 	}
 	return cause
@@ -99,7 +89,7 @@ func (t *Tracker) takeDeviceChange(tx *alerts.Tx, gone []string, found []*Drift)
 	applying, arrived := t.clearGone(tx, gone)
 	for _, d := range found {
 		f := d.Finding
-		f.Cause, f.ChangedBy = cmp.Or(f.Cause, pb.CauseDevice), strings.ToValidUTF8(t.reading.Author, "\uFFFD")
+		f.Cause, f.ChangedBy = cmp.Or(f.Cause, pb.CauseDevice), t.author()
 		for above := d.Path.Parent(); len(arrived) > 0 && len(above) > 0; above = above.Parent() {
 			if arrived[above.Exact()] {
 				f.Cause = pb.CauseApply // The node that was pending has come, without this part of it.
@@ -114,6 +104,7 @@ func (t *Tracker) takeDeviceChange(tx *alerts.Tx, gone []string, found []*Drift)
 	}
 	if len(applying) > 0 {
 		t.markPartlyApplied(tx.Now(), applying)
+		t.baseline.NoteFollowing()
 	}
 	t.openCapped(tx)
 	if len(t.checkpoint.Causes) > 0 || len(repaired) > 0 {
@@ -152,6 +143,7 @@ func (t *Tracker) markPartlyApplied(now time.Time, applying map[assess.OwnerName
 	for _, d := range t.drifts.all {
 		if awaitsApply(d.Finding) && applying[ownerOf(d.Finding)] {
 			d.Finding.Cause, d.Since, d.pollRequested = pb.CauseApply, now, time.Time{}
+			t.grade(d)
 			t.drifts.setUnconfirmed(d)
 		}
 	}
@@ -162,17 +154,22 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 	f, id := d.Finding, d.Finding.Id
 	known := t.drifts.all[id]
 	entry, recorded := tx.Entry(id)
-	unchanged := known != nil && alerts.SameDrift(known.Finding, f)
-	recorded = recorded && alerts.SameDrift(entry.Finding, f)
+	if d.folded && !recorded {
+		t.drifts.remove(id)
+		return
+	}
+	unchanged := known != nil && alerts.SameDrift(known.Finding, f) && known.digest == d.digest
+	recorded = entry.Is(f, d.digest)
 	if unchanged {
 		carryOver(known.Finding, f)
 	} else if recorded {
 		carryOver(entry.Finding, f)
 	}
+	t.grade(d)
 	d.Since = tx.Now()
 	if t.drifts.unconfirmed[id] != nil {
 		// The wait goes on, or a value that never rests would never be reported.
-		d.Since, d.pollRequested = known.Since, known.pollRequested
+		d.Since, d.pollRequested, d.foundAtStart = known.Since, known.pollRequested, known.foundAtStart && unchanged
 	}
 	switch {
 	case t.policy.Ignores(f):
@@ -180,7 +177,7 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		tx.Resolve(id, pb.ReasonIgnored)
 	case recorded && f.Cause == entry.Finding.Cause:
 		t.drifts.setConfirmed(d)
-		tx.Upsert(f, d.Path.Exact())
+		tx.Upsert(f, d.Path.Exact(), d.digest)
 		delete(t.absorbed, id)
 	case unchanged && t.drifts.capped[id] != nil:
 		t.drifts.setCapped(d)
@@ -188,6 +185,9 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		t.drifts.setUnconfirmed(d)
 	}
 }
+
+// author returns who is said to have made the latest change on the device.
+func (t *Tracker) author() string { return strings.ToValidUTF8(t.reading.Author, "\uFFFD") }
 
 // carryOver copies what could be told only at the moment when a drift appeared.
 func carryOver(from, to *pb.Finding) {
@@ -197,19 +197,19 @@ func carryOver(from, to *pb.Finding) {
 	}
 }
 
-// vanished returns the ids of the recorded and the tracked drifts that a whole comparison did not find.
+// vanished returns the ids of the recorded and the tracked drifts that a whole comparison with the claims did not find.
 func (t *Tracker) vanished(tx *alerts.Tx, found []*Drift) (ids []string) {
 	seen := make(map[string]bool, len(found))
 	for _, d := range found {
 		seen[d.Finding.Id] = true
 	}
 	for _, entry := range tx.Entries() {
-		if id := entry.Finding.Id; !seen[id] {
+		if id := entry.Finding.Id; !seen[id] && !againstBaseline(entry.Finding) {
 			ids, seen[id] = append(ids, id), true
 		}
 	}
-	for id := range t.drifts.all {
-		if !seen[id] {
+	for id, d := range t.drifts.all {
+		if !seen[id] && !againstBaseline(d.Finding) {
 			ids = append(ids, id)
 		}
 	}

@@ -20,6 +20,8 @@ type intentDiff struct {
 
 	renamed  map[assess.OwnerName]*model.Owner // By the old name.
 	released map[*model.Owner]*pb.Released
+	// leftOnDevice leads to the released resources that the device still has.
+	leftOnDevice []model.Path
 }
 
 func newIntentDiff(old, now *assess.Expectation, next intentcache.Snapshot, tree model.Node) *intentDiff {
@@ -41,6 +43,9 @@ func newIntentDiff(old, now *assess.Expectation, next intentcache.Snapshot, tree
 			// Another resource has taken it over.
 		case claim.Demand().Positive() || claim.Demand() == model.Removed:
 			d.released[owner] = &pb.Released{Resource: owner.Address, OnDevice: d.released[owner].GetOnDevice() || tree.At(path).Exists()}
+			if tree.At(path).Exists() && (len(d.leftOnDevice) == 0 || !path.HasPrefix(d.leftOnDevice[len(d.leftOnDevice)-1])) {
+				d.leftOnDevice = append(d.leftOnDevice, path)
+			}
 		}
 	}
 	return d

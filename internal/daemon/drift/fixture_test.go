@@ -31,15 +31,19 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-const settle = 10 * time.Minute
+const (
+	settle      = 10 * time.Minute
+	maxFindings = 3
+)
 
 var router = assess.Target{Name: "r1", Platform: iosxe.New(model.NewMaskKey())}
 
 // step is one thing that happens to a tracker. What it leaves empty stays as it is.
 type step struct {
-	after   time.Duration // How long after the step before it happens.
-	restart bool
-	release string // Netdrift's version from this step on.
+	after     time.Duration // How long after the step before it happens.
+	restart   bool
+	configure func(*fixture) // It takes effect at the restart.
+	release   string         // Netdrift's version from this step on.
 	// native holds the members of the device's native tree, and author says who changed it.
 	native, author string
 	// intents holds a document for each intent that changes. The tracker sees the device's change first.
@@ -47,26 +51,30 @@ type step struct {
 	// provider names the provider release that writes the documents from this step on.
 	provider   string
 	locked     bool
+	lockHidden bool
 	unreadable string // An intent that cannot be read during this step, and that declares nothing on the router.
 	do         func(*fixture)
 	// want holds the events that the step gives, in any order.
-	want []string
+	want      []string
+	anyEvents bool // It is set where do checks the outcome in place of want.
 }
 
 type docs map[string]string
 
 // fixture is a tracker with its record, on a store and a stream in memory.
 type fixture struct {
-	t           *testing.T
-	now         time.Time
-	dropsClaims bool
-	options     drift.Options
-	record      *alerts.Record
-	tracker     *drift.Tracker
-	tree        model.Node
-	provider    string
-	snapshot    intentcache.Snapshot
-	loaded      map[string]bool
+	t              *testing.T
+	now            time.Time
+	dropsClaims    bool
+	options        drift.Options
+	terraformUsers []string
+	manager        *alerts.Manager
+	record         *alerts.Record
+	tracker        *drift.Tracker
+	tree           model.Node
+	provider       string
+	snapshot       intentcache.Snapshot
+	loaded         map[string]bool
 
 	mu       sync.Mutex
 	values   map[string][]byte
@@ -88,7 +96,7 @@ func play(t *testing.T, steps []step) {
 			for i, s := range steps {
 				got := f.take(s)
 				slices.Sort(got)
-				if !slices.Equal(got, slices.Sorted(slices.Values(s.want))) {
+				if !s.anyEvents && !slices.Equal(got, slices.Sorted(slices.Values(s.want))) {
 					t.Fatalf("step %d gave %q, want %q", i+1, got, s.want)
 				}
 			}
@@ -98,16 +106,22 @@ func play(t *testing.T, steps []step) {
 
 func (f *fixture) start() {
 	manager := alerts.NewManager(f, f, slog.New(slog.DiscardHandler))
-	manager.SetPolicy(alerts.Policy{Settle: settle, MaxFindings: 5})
+	f.manager = manager
 	f.record = must(manager.Open(f.t.Context(), alerts.TargetKey(router.Name)))
 	f.options.Record = f.record
-	f.tracker = drift.New(f.now, f.options, drift.Policy{Settle: settle, Ignores: func(*pb.Finding) bool { return false }})
+	f.tracker = drift.New(f.now, f.options, drift.Policy{
+		Settle: settle, MaxFindings: maxFindings, TerraformUsers: f.terraformUsers,
+		Ignores: func(*pb.Finding) bool { return false }, IgnoresChange: func(*pb.Change) bool { return false }, Grade: func(*pb.Finding) {},
+	})
 }
 
 // take does what a worker would, and returns the events.
 func (f *fixture) take(s step) (events []string) {
 	f.now = f.now.Add(cmp.Or(s.after, time.Second))
 	f.options.Release, f.provider = cmp.Or(s.release, f.options.Release), cmp.Or(s.provider, f.provider)
+	if s.configure != nil {
+		s.configure(f)
+	}
 	if s.restart {
 		f.record.Close(f.t.Context())
 		f.start()
@@ -123,6 +137,7 @@ func (f *fixture) take(s step) (events []string) {
 	if s.locked {
 		health.Worst = backend.LockApply
 	}
+	health.AnyUnknown = s.lockHidden
 	status := intentcache.Status{Own: health, All: health}
 	if s.unreadable != "" {
 		status.All.Unreadable = &assess.UnreadableIntent{Name: s.unreadable}
@@ -133,11 +148,10 @@ func (f *fixture) take(s step) (events []string) {
 	if differs {
 		f.tracker.ApplyIntent(f.now, f.snapshot)
 	}
-	due, _ := f.tracker.Confirm(f.now)
-	f.tracker.Open(f.now, due)
-	f.tracker.Report(f.now)
+	f.settleDown()
 	if s.do != nil {
 		s.do(f)
+		f.settleDown()
 	}
 	if f.dropsClaims {
 		f.tracker.KeepClaims(false)
@@ -154,6 +168,14 @@ func (f *fixture) take(s step) (events []string) {
 	}
 	f.events = nil
 	return events
+}
+
+func (f *fixture) settleDown() {
+	f.tracker.CompareBaseline(f.now, false)
+	f.tracker.Commit(f.now)
+	due, _ := f.tracker.Confirm(f.now)
+	f.tracker.Open(f.now, due)
+	f.tracker.Report(f.now)
 }
 
 func (f *fixture) declare(intentName, text string) {
@@ -188,6 +210,9 @@ func brief(e *pb.Event) string {
 		if f.Status != pb.StatusOpen && f.Status != e.Reason {
 			text += " " + f.Status
 		}
+	}
+	if c := e.Change; c != nil {
+		return strings.TrimSpace(fmt.Sprintf("change %s %s %s>%s %s", text, c.Path[strings.LastIndexByte(c.Path, '/')+1:], c.Before, c.After, c.Reason))
 	}
 	return strings.TrimSpace(text + " " + e.Reason)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/baseline"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -20,8 +21,13 @@ func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 	rootsRead := t.Roots(intentcache.Snapshot{})
 	diff := newIntentDiff(t.expectation(), next.Expect(t.Target, t.tree), next, t.tree)
 	t.applied = next
+	if t.baseline.Exists() {
+		t.baseline.NoteApply(baseline.Apply{
+			Touched: compare.TouchedBy(diff.old.Claims, diff.now.Claims), Released: diff.leftOnDevice, Until: now.Add(t.policy.Settle),
+		})
+	}
 	t.setExpectation(diff.now, diff.withdrawals(t.withdrawals))
-	found := t.describe(compare.All(diff.now.Claims, t.tree, diff.now.Options()))
+	found := t.describe(compare.All(diff.now.Claims, t.tree, compare.Options{}))
 
 	t.Record.Update(now, func(tx *alerts.Tx) {
 		justMoved := t.endVanished(tx, diff, found)
@@ -30,7 +36,7 @@ func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 		for _, d := range found {
 			// What a resource leaves behind may only be on its way to another state.
 			if t.drifts.all[d.Finding.Id] == nil && diff.leftBehind(d.Path) {
-				tx.Suppress(d.Finding, d.Path.Exact())
+				tx.Suppress(d.Finding, d.Path.Exact(), d.digest, alerts.Acceptance{Reason: "a resource that has left its state declared it"})
 			}
 			t.track(tx, d)
 		}
@@ -54,8 +60,8 @@ func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentDiff, found []*Drift) (
 	justMoved = map[assess.OwnerName]bool{}
 	for _, id := range t.vanished(tx, found) {
 		d, unconfirmed := t.drifts.all[id], t.drifts.unconfirmed[id] != nil
-		if unconfirmed && t.isHiddenLeftover(d, diff) && !stillDiffers[d.Path.Exact()] {
-			tx.Upsert(d.Finding, d.Path.Exact())
+		if unconfirmed && !stillDiffers[d.Path.Exact()] {
+			t.endUnconfirmed(tx, d, diff)
 		}
 		entry, recorded := tx.Entry(id)
 		if d != nil && d.Finding.Cause == pb.CauseDevice && (unconfirmed || tx.Now().Sub(entry.MovedAt) <= t.policy.Settle) {
@@ -90,6 +96,10 @@ func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentDif
 	case latest != nil && !alerts.SameDrift(latest.Finding, f):
 		// The device has only just moved there, to where the state now is.
 		tx.Resolve(f.Id, pb.ReasonAssumedApply)
+	case entry.Accepted, tx.Now().Sub(entry.MovedAt) <= t.policy.Settle && !t.wasByHand(f, true):
+		tx.Resolve(f.Id, pb.ReasonAssumedApply)
+	case t.policy.ResolveAbsorbed:
+		tx.Resolve(f.Id, pb.ReasonAbsorbed)
 	default:
 		tx.Absorb(f.Id, digestAt(t.tree, path))
 	}
@@ -105,14 +115,22 @@ func (t *Tracker) recogniseReleased(found []*Drift) {
 	}
 }
 
-// isHiddenLeftover reports whether one apply left a drift, and the next has copied it into the same resource
-// before it could open. It then opens only to be absorbed.
-func (t *Tracker) isHiddenLeftover(d *Drift, diff *intentDiff) bool {
-	if d.Finding.Cause != pb.CauseApply || t.policy.ResolveAbsorbed || t.policy.Ignores(d.Finding) {
-		return false
+// endUnconfirmed handles a drift that a new state has hidden before it could open. Mostly that state is from the apply
+// which made the drift, and there is nothing to say. If it is known not to be, the drift opens in order to be absorbed.
+func (t *Tracker) endUnconfirmed(tx *alerts.Tx, d *Drift, diff *intentDiff) {
+	f, owner := d.Finding, ownerOf(d.Finding)
+	if t.policy.Ignores(f) || diff.isReleased(owner) || !diff.absorbedByState(owner, d.Path) {
+		return
 	}
-	owner, claim := ownerOf(d.Finding), diff.now.Claims.Root().At(d.Path)
-	return claim != nil && claim.Demand().Positive() && claim.Owner() == diff.successor(owner) && diff.absorbedByState(owner, d.Path)
+	claim := diff.now.Claims.Root().At(d.Path)
+	// One apply left it behind, and the next has copied it into the same resource.
+	isLeftover := f.Cause == pb.CauseApply && claim != nil && claim.Demand().Positive() && claim.Owner() == diff.successor(owner)
+	switch {
+	case !t.policy.ResolveAbsorbed && (isLeftover || f.Cause == pb.CauseDevice && t.wasByHand(f, false)):
+		tx.Upsert(f, d.Path.Exact(), d.digest)
+	case d.foundAtStart && f.Cause == pb.CauseDevice:
+		tx.Emit(movedWithState(f))
+	}
 }
 
 // rootsStillNeeded returns the roots that hold withdrawals or absorbed findings. If they were not read, those would look repaired.

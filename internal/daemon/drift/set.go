@@ -15,13 +15,25 @@ type Drift struct {
 	// Since is when it was first seen.
 	Since time.Time
 
+	// digest stands for the content of its node, and severity is the one that it has before any rule.
+	digest, severity string
+	// folded is set if it lies inside something larger that is missing, whose finding stands for it.
+	folded bool
+	// foundAtStart is set if the first comparison after a restart found it.
+	foundAtStart bool
 	// pollRequested is since when it has waited for a poll of the intents, or zero.
 	pollRequested time.Time
 }
 
-func byPath(a, b *Drift) int {
-	return cmp.Or(cmp.Compare(a.Finding.Path, b.Finding.Path), cmp.Compare(a.Finding.Id, b.Finding.Id))
+// byImportance puts the more severe first, and then a cause before what follows from it.
+func byImportance(a, b *Drift) int {
+	x, y := a.Finding, b.Finding
+	return cmp.Or(cmp.Compare(pb.SeverityRank(y.Severity), pb.SeverityRank(x.Severity)), cmp.Compare(y.Includes, x.Includes),
+		cmp.Compare(len(a.Path), len(b.Path)), cmp.Compare(x.Path, y.Path), cmp.Compare(x.Id, y.Id))
 }
+
+// againstBaseline reports whether a finding comes from the comparison with the baseline, and not with the claims.
+func againstBaseline(f *pb.Finding) bool { return f.GetKind() == string(model.Unmanaged) }
 
 // driftSet holds all that differs now, by id. A drift is unconfirmed, capped or confirmed, and only these methods move it.
 type driftSet struct {

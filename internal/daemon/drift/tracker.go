@@ -14,6 +14,7 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/baseline"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -44,10 +45,17 @@ type Policy struct {
 	// ResolveAbsorbed resolves a finding that would be absorbed.
 	ResolveAbsorbed bool
 	// Ignores reports whether a finding is never to be reported.
-	Ignores func(*pb.Finding) bool
+	Ignores       func(*pb.Finding) bool
+	IgnoresChange func(*pb.Change) bool
+	// Grade gives a finding that has its cause and its default severity the final one.
+	Grade func(*pb.Finding)
+	// MaxFindings is how many findings of one flood open.
+	MaxFindings int
+	// TerraformUsers holds globs for the accounts under which Terraform changes the target. It is empty if they are not known.
+	TerraformUsers []string
 }
 
-// Tracker owns one target's applied snapshot, compared tree, claims, drifts, withdrawals and checkpoint.
+// Tracker owns one target's applied snapshot, compared tree, claims, baseline, drifts, withdrawals and checkpoint.
 // Only that target's worker calls it.
 type Tracker struct {
 	Options
@@ -62,11 +70,20 @@ type Tracker struct {
 	conflicts   []*pb.Conflict
 	withdrawals []model.Withdrawal
 
-	reading     collector.Reading // The latest, which may be a failure.
-	tree        model.Node        // The latest that was compared.
-	comparedAt  time.Time         // When the read of that tree began.
-	compared    bool
-	environment string // What the claims looked up in the tree.
+	reading    collector.Reading // The latest, which may be a failure.
+	tree       model.Node        // The latest that was compared.
+	comparedAt time.Time         // When the read of that tree began.
+	compared   bool
+	// environment sums up what the claims looked up in the tree, as environmentOf gives it.
+	environment   string
+	environmentOf func(model.Node) string
+
+	baseline         baseline.Keeper
+	baselineFindings map[string]model.Finding // By id, as the latest comparison found them.
+	// unsavedBaseline and changes wait for Commit, which stores them together.
+	unsavedBaseline []byte
+	changes         []*Change
+	start           start
 
 	drifts   driftSet
 	absorbed map[string]absorbed
@@ -112,12 +129,12 @@ func (t *Tracker) ObserveIntents(offered intentcache.Snapshot, status intentcach
 }
 
 // Reconfigure takes on a reloaded policy.
-func (t *Tracker) Reconfigure(now time.Time, policy Policy, ignoresChanged bool) {
+func (t *Tracker) Reconfigure(now time.Time, policy Policy, rulesChanged bool) {
 	t.policy = policy
 	if !t.compared {
 		return
 	}
-	if ignoresChanged {
+	if rulesChanged {
 		t.compareAll(now)
 	}
 	t.Record.Update(now, t.openCapped)
@@ -125,13 +142,21 @@ func (t *Tracker) Reconfigure(now time.Time, policy Policy, ignoresChanged bool)
 
 // describe turns the findings of a comparison into drifts.
 func (t *Tracker) describe(findings []model.Finding) []*Drift {
-	drifts := make([]*Drift, 0, len(findings))
-	for _, f := range findings {
-		if finding := t.expectation().Describe(f, t.tree); finding != nil {
-			drifts = append(drifts, &Drift{Finding: finding, Path: f.Path})
+	drifts := make([]*Drift, len(findings))
+	for i, f := range findings {
+		finding := t.expectation().Describe(f, t.tree)
+		drifts[i] = &Drift{
+			Finding: finding, Path: f.Path,
+			digest: assess.ContentDigest(finding, t.tree.At(f.Path)), severity: finding.Severity, folded: f.Folded,
 		}
 	}
 	return drifts
+}
+
+// grade gives a drift the severity that follows from its cause and the policy.
+func (t *Tracker) grade(d *Drift) {
+	d.Finding.Severity = d.severity
+	t.policy.Grade(d.Finding)
 }
 
 // ownerOf returns the name of the resource or rule that a finding is about.

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -128,8 +129,7 @@ func (t *Tracker) settlesAt(entries map[string]alerts.Entry, findings ...*pb.Fin
 
 // findings returns all that differs in the tree as it is now.
 func (t *Tracker) findings() []model.Finding {
-	e := t.expectation()
-	return compare.All(e.Claims, t.tree, e.Options())
+	return slices.AppendSeq(compare.All(t.expectation().Claims, t.tree, compare.Options{}), maps.Values(t.baselineFindings))
 }
 
 // repairable returns the drifts that a repair has to reckon with: all but the ignored and the accepted ones.

@@ -17,35 +17,48 @@ const (
 	auditSlack = 2 * time.Minute
 )
 
-// findAuthors fills in who made the drifts that are the device's doing, where the target has an audit log.
+// findAuthors fills in who made the drifts that are the device's doing.
 func (w *worker) findAuthors(ctx context.Context, drifts []*drift.Drift) {
-	auditor, ok := w.source.(collector.Auditor)
-	if !ok {
-		return
-	}
-	var asked []*drift.Drift
 	var paths []model.Path
+	var authors []*string
 	since := time.Now()
 	for _, d := range drifts {
 		if d.Finding.Cause != pb.CauseDevice || d.Finding.ChangedBy != "" {
 			continue
 		}
-		asked, paths = append(asked, d), append(paths, d.Path)
+		paths, authors = append(paths, d.Path), append(authors, &d.Finding.ChangedBy)
 		if d.Since.Before(since) {
 			since = d.Since
 		}
 	}
-	if len(asked) == 0 {
+	w.audit(ctx, since, paths, authors)
+}
+
+func (w *worker) findChangeAuthors(ctx context.Context, changes []*drift.Change) {
+	var paths []model.Path
+	var authors []*string
+	for _, c := range changes {
+		if c.Change.ChangedBy == "" {
+			paths, authors = append(paths, c.Path), append(authors, &c.Change.ChangedBy)
+		}
+	}
+	w.audit(ctx, time.Now(), paths, authors)
+}
+
+// audit sets the author of each path that was seen to differ at a time, where the target has an audit log.
+func (w *worker) audit(ctx context.Context, seen time.Time, paths []model.Path, authors []*string) {
+	auditor, ok := w.source.(collector.Auditor)
+	if !ok || len(paths) == 0 {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, auditTimeout)
 	defer cancel()
-	authors, err := auditor.Authors(ctx, since.Add(-w.target.Interval-auditSlack), paths)
+	names, err := auditor.Authors(ctx, seen.Add(-w.target.Interval-auditSlack), paths)
 	if err != nil {
 		w.log.Debug("the audit log could not be read", "err", err)
 		return
 	}
-	for i, author := range authors {
-		asked[i].Finding.ChangedBy = strings.ToValidUTF8(author, "\uFFFD")
+	for i, name := range names {
+		*authors[i] = strings.ToValidUTF8(name, "\uFFFD")
 	}
 }

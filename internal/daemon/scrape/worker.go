@@ -133,6 +133,9 @@ func (w *worker) step(ctx context.Context) (waiting bool) {
 		w.staged = nil
 		w.collector.SetRoots(w.tracker.Roots(intentcache.Snapshot{}))
 	}
+	if w.staged == nil {
+		w.compareBaseline(ctx, len(w.verifications) > 0)
+	}
 	if w.tracker.HasUnconfirmed() || len(w.verifications) > 0 {
 		w.stageIntent()
 		waiting = w.staged != nil || w.confirm(ctx)
@@ -142,6 +145,14 @@ func (w *worker) step(ctx context.Context) (waiting bool) {
 		w.answerVerifications()
 	}
 	return waiting || len(w.verifications) > 0
+}
+
+// compareBaseline reports the changes, and leaves the findings to be confirmed.
+func (w *worker) compareBaseline(ctx context.Context, hurry bool) {
+	changes, next := w.tracker.CompareBaseline(time.Now(), hurry)
+	w.request(next)
+	w.findChangeAuthors(ctx, changes)
+	w.tracker.Commit(time.Now())
 }
 
 // confirm opens the drifts that are due, and reports whether others wait for an answer.
@@ -159,7 +170,9 @@ func (w *worker) confirm(ctx context.Context) (waiting bool) {
 func (w *worker) request(next drift.Next) {
 	if w.readRequested.Before(next.ReadAfter) {
 		w.readRequested = time.Now()
-		w.collector.Refresh()
+		if !w.collector.RefreshPaths(next.ReadPaths) {
+			w.collector.Refresh()
+		}
 	}
 	if w.pollRequested.Before(next.PollAfter) {
 		w.pollRequested = time.Now()
@@ -201,7 +214,8 @@ func (w *worker) reconfigure() {
 	old := w.config
 	w.config = w.manager.applied.Load().Config
 	if w.config != old {
-		w.tracker.Reconfigure(time.Now(), w.policy(), !reflect.DeepEqual(old.Ignore, w.config.Ignore))
+		sameRules := reflect.DeepEqual(old.Ignore, w.config.Ignore) && reflect.DeepEqual(old.Severity, w.config.Severity)
+		w.tracker.Reconfigure(time.Now(), w.policy(), !sameRules)
 	}
 }
 
@@ -209,7 +223,10 @@ func (w *worker) policy() drift.Policy {
 	c, labels := w.config, w.target.Labels
 	return drift.Policy{
 		Confirm: c.Confirm, Settle: c.Settle, ResolveAbsorbed: c.Absorbed == "resolve",
-		Ignores: func(f *pb.Finding) bool { return c.Ignores(f, labels) },
+		MaxFindings: c.MaxFindings, TerraformUsers: w.target.TerraformUsers,
+		Ignores:       func(f *pb.Finding) bool { return c.Ignores(f, labels) },
+		IgnoresChange: func(change *pb.Change) bool { return c.IgnoresChange(change, labels) },
+		Grade:         func(f *pb.Finding) { c.Grade(f, labels) },
 	}
 }
 

@@ -32,6 +32,7 @@ type TargetDetail struct {
 	History []*Event `protobuf:"bytes,3,rep,name=history,proto3" json:"history,omitempty"`
 	// The config's ignore rules that apply to it.
 	IgnoreRules   []*IgnoreRule `protobuf:"bytes,4,rep,name=ignore_rules,json=ignoreRules,proto3" json:"ignore_rules,omitempty"`
+	Acceptances   []*Acceptance `protobuf:"bytes,5,rep,name=acceptances,proto3" json:"acceptances,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -90,6 +91,13 @@ func (x *TargetDetail) GetHistory() []*Event {
 func (x *TargetDetail) GetIgnoreRules() []*IgnoreRule {
 	if x != nil {
 		return x.IgnoreRules
+	}
+	return nil
+}
+
+func (x *TargetDetail) GetAcceptances() []*Acceptance {
+	if x != nil {
+		return x.Acceptances
 	}
 	return nil
 }
@@ -407,7 +415,9 @@ type AcceptRequest struct {
 	Targets []string `protobuf:"bytes,4,rep,name=targets,proto3" json:"targets,omitempty"`
 	Author  string   `protobuf:"bytes,5,opt,name=author,proto3" json:"author,omitempty"`
 	// Why, for the next reader.
-	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Takes back the acceptance of the findings with these ids, which then open again if the device still has them.
+	Undo          bool `protobuf:"varint,7,opt,name=undo,proto3" json:"undo,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -484,9 +494,17 @@ func (x *AcceptRequest) GetReason() string {
 	return ""
 }
 
+func (x *AcceptRequest) GetUndo() bool {
+	if x != nil {
+		return x.Undo
+	}
+	return false
+}
+
 type AcceptResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Accepted      []*Finding             `protobuf:"bytes,1,rep,name=accepted,proto3" json:"accepted,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The findings that were accepted, or whose acceptance was taken back.
+	Accepted      []*Finding `protobuf:"bytes,1,rep,name=accepted,proto3" json:"accepted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -528,6 +546,120 @@ func (x *AcceptResponse) GetAccepted() []*Finding {
 	return nil
 }
 
+// A finding that is not reported for as long as the device has just that content.
+type Acceptance struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Finding *Finding               `protobuf:"bytes,1,opt,name=finding,proto3" json:"finding,omitempty"`
+	// It is empty where netdrift itself accepted the finding.
+	Author        string                 `protobuf:"bytes,2,opt,name=author,proto3" json:"author,omitempty"`
+	Reason        string                 `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	Time          *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Acceptance) Reset() {
+	*x = Acceptance{}
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Acceptance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Acceptance) ProtoMessage() {}
+
+func (x *Acceptance) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Acceptance.ProtoReflect.Descriptor instead.
+func (*Acceptance) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Acceptance) GetFinding() *Finding {
+	if x != nil {
+		return x.Finding
+	}
+	return nil
+}
+
+func (x *Acceptance) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *Acceptance) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Acceptance) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+type Acceptances struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Acceptances   []*Acceptance          `protobuf:"bytes,1,rep,name=acceptances,proto3" json:"acceptances,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Acceptances) Reset() {
+	*x = Acceptances{}
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Acceptances) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Acceptances) ProtoMessage() {}
+
+func (x *Acceptances) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Acceptances.ProtoReflect.Descriptor instead.
+func (*Acceptances) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Acceptances) GetAcceptances() []*Acceptance {
+	if x != nil {
+		return x.Acceptances
+	}
+	return nil
+}
+
 // Asks the daemon to look at a target's intents and to read its device once more.
 type VerifyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -545,7 +677,7 @@ type VerifyRequest struct {
 
 func (x *VerifyRequest) Reset() {
 	*x = VerifyRequest{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	mi := &file_netdrift_v1_api_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -557,7 +689,7 @@ func (x *VerifyRequest) String() string {
 func (*VerifyRequest) ProtoMessage() {}
 
 func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[7]
+	mi := &file_netdrift_v1_api_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -570,7 +702,7 @@ func (x *VerifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VerifyRequest.ProtoReflect.Descriptor instead.
 func (*VerifyRequest) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{7}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *VerifyRequest) GetIds() []string {
@@ -615,7 +747,7 @@ type Damage struct {
 
 func (x *Damage) Reset() {
 	*x = Damage{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	mi := &file_netdrift_v1_api_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +759,7 @@ func (x *Damage) String() string {
 func (*Damage) ProtoMessage() {}
 
 func (x *Damage) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[8]
+	mi := &file_netdrift_v1_api_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +772,7 @@ func (x *Damage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Damage.ProtoReflect.Descriptor instead.
 func (*Damage) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{8}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Damage) GetFindings() uint32 {
@@ -699,7 +831,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_netdrift_v1_api_proto_msgTypes[9]
+	mi := &file_netdrift_v1_api_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -711,7 +843,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_api_proto_msgTypes[9]
+	mi := &file_netdrift_v1_api_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -724,7 +856,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{9}
+	return file_netdrift_v1_api_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Verdict) GetFinding() *Finding {
@@ -801,12 +933,13 @@ var File_netdrift_v1_api_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\n" +
-	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\x1a\x18netdrift/v1/report.proto\"\xd7\x01\n" +
+	"\x15netdrift/v1/api.proto\x12\vnetdrift.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\x1a\x18netdrift/v1/report.proto\"\x92\x02\n" +
 	"\fTargetDetail\x12+\n" +
 	"\x06target\x18\x01 \x01(\v2\x13.netdrift.v1.TargetR\x06target\x120\n" +
 	"\bfindings\x18\x02 \x03(\v2\x14.netdrift.v1.FindingR\bfindings\x12,\n" +
 	"\ahistory\x18\x03 \x03(\v2\x12.netdrift.v1.EventR\ahistory\x12:\n" +
-	"\fignore_rules\x18\x04 \x03(\v2\x17.netdrift.v1.IgnoreRuleR\vignoreRules\"W\n" +
+	"\fignore_rules\x18\x04 \x03(\v2\x17.netdrift.v1.IgnoreRuleR\vignoreRules\x129\n" +
+	"\vacceptances\x18\x05 \x03(\v2\x17.netdrift.v1.AcceptanceR\vacceptances\"W\n" +
 	"\n" +
 	"IgnoreRule\x121\n" +
 	"\bselector\x18\x01 \x01(\v2\x15.netdrift.v1.SelectorR\bselector\x12\x16\n" +
@@ -835,16 +968,25 @@ const file_netdrift_v1_api_proto_rawDesc = "" +
 	"\tstarts_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\bstartsAt\x123\n" +
 	"\aends_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x06endsAt\"<\n" +
 	"\bSilences\x120\n" +
-	"\bsilences\x18\x01 \x03(\v2\x14.netdrift.v1.SilenceR\bsilences\"\x9b\x01\n" +
+	"\bsilences\x18\x01 \x03(\v2\x14.netdrift.v1.SilenceR\bsilences\"\xaf\x01\n" +
 	"\rAcceptRequest\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12\x12\n" +
 	"\x04plan\x18\x02 \x01(\fR\x04plan\x12\x1a\n" +
 	"\bbaseline\x18\x03 \x01(\bR\bbaseline\x12\x18\n" +
 	"\atargets\x18\x04 \x03(\tR\atargets\x12\x16\n" +
 	"\x06author\x18\x05 \x01(\tR\x06author\x12\x16\n" +
-	"\x06reason\x18\x06 \x01(\tR\x06reason\"B\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\x12\x12\n" +
+	"\x04undo\x18\a \x01(\bR\x04undo\"B\n" +
 	"\x0eAcceptResponse\x120\n" +
-	"\baccepted\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\baccepted\"\x8b\x01\n" +
+	"\baccepted\x18\x01 \x03(\v2\x14.netdrift.v1.FindingR\baccepted\"\x9c\x01\n" +
+	"\n" +
+	"Acceptance\x12.\n" +
+	"\afinding\x18\x01 \x01(\v2\x14.netdrift.v1.FindingR\afinding\x12\x16\n" +
+	"\x06author\x18\x02 \x01(\tR\x06author\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12.\n" +
+	"\x04time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\"H\n" +
+	"\vAcceptances\x129\n" +
+	"\vacceptances\x18\x01 \x03(\v2\x17.netdrift.v1.AcceptanceR\vacceptances\"\x8b\x01\n" +
 	"\rVerifyRequest\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x121\n" +
 	"\x06window\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x06window\x12\x14\n" +
@@ -885,7 +1027,7 @@ func file_netdrift_v1_api_proto_rawDescGZIP() []byte {
 	return file_netdrift_v1_api_proto_rawDescData
 }
 
-var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_netdrift_v1_api_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_netdrift_v1_api_proto_goTypes = []any{
 	(*TargetDetail)(nil),          // 0: netdrift.v1.TargetDetail
 	(*IgnoreRule)(nil),            // 1: netdrift.v1.IgnoreRule
@@ -894,41 +1036,47 @@ var file_netdrift_v1_api_proto_goTypes = []any{
 	(*Silences)(nil),              // 4: netdrift.v1.Silences
 	(*AcceptRequest)(nil),         // 5: netdrift.v1.AcceptRequest
 	(*AcceptResponse)(nil),        // 6: netdrift.v1.AcceptResponse
-	(*VerifyRequest)(nil),         // 7: netdrift.v1.VerifyRequest
-	(*Damage)(nil),                // 8: netdrift.v1.Damage
-	(*Verdict)(nil),               // 9: netdrift.v1.Verdict
-	nil,                           // 10: netdrift.v1.Selector.LabelsEntry
-	nil,                           // 11: netdrift.v1.Verdict.LabelsEntry
-	(*Target)(nil),                // 12: netdrift.v1.Target
-	(*Finding)(nil),               // 13: netdrift.v1.Finding
-	(*Event)(nil),                 // 14: netdrift.v1.Event
-	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 16: google.protobuf.Duration
-	(*Repair)(nil),                // 17: netdrift.v1.Repair
+	(*Acceptance)(nil),            // 7: netdrift.v1.Acceptance
+	(*Acceptances)(nil),           // 8: netdrift.v1.Acceptances
+	(*VerifyRequest)(nil),         // 9: netdrift.v1.VerifyRequest
+	(*Damage)(nil),                // 10: netdrift.v1.Damage
+	(*Verdict)(nil),               // 11: netdrift.v1.Verdict
+	nil,                           // 12: netdrift.v1.Selector.LabelsEntry
+	nil,                           // 13: netdrift.v1.Verdict.LabelsEntry
+	(*Target)(nil),                // 14: netdrift.v1.Target
+	(*Finding)(nil),               // 15: netdrift.v1.Finding
+	(*Event)(nil),                 // 16: netdrift.v1.Event
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 18: google.protobuf.Duration
+	(*Repair)(nil),                // 19: netdrift.v1.Repair
 }
 var file_netdrift_v1_api_proto_depIdxs = []int32{
-	12, // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
-	13, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
-	14, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
+	14, // 0: netdrift.v1.TargetDetail.target:type_name -> netdrift.v1.Target
+	15, // 1: netdrift.v1.TargetDetail.findings:type_name -> netdrift.v1.Finding
+	16, // 2: netdrift.v1.TargetDetail.history:type_name -> netdrift.v1.Event
 	1,  // 3: netdrift.v1.TargetDetail.ignore_rules:type_name -> netdrift.v1.IgnoreRule
-	2,  // 4: netdrift.v1.IgnoreRule.selector:type_name -> netdrift.v1.Selector
-	10, // 5: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
-	2,  // 6: netdrift.v1.Silence.selector:type_name -> netdrift.v1.Selector
-	15, // 7: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
-	15, // 8: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
-	3,  // 9: netdrift.v1.Silences.silences:type_name -> netdrift.v1.Silence
-	13, // 10: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
-	16, // 11: netdrift.v1.VerifyRequest.window:type_name -> google.protobuf.Duration
-	13, // 12: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
-	11, // 13: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
-	15, // 14: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
-	17, // 15: netdrift.v1.Verdict.repair:type_name -> netdrift.v1.Repair
-	8,  // 16: netdrift.v1.Verdict.damage:type_name -> netdrift.v1.Damage
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	7,  // 4: netdrift.v1.TargetDetail.acceptances:type_name -> netdrift.v1.Acceptance
+	2,  // 5: netdrift.v1.IgnoreRule.selector:type_name -> netdrift.v1.Selector
+	12, // 6: netdrift.v1.Selector.labels:type_name -> netdrift.v1.Selector.LabelsEntry
+	2,  // 7: netdrift.v1.Silence.selector:type_name -> netdrift.v1.Selector
+	17, // 8: netdrift.v1.Silence.starts_at:type_name -> google.protobuf.Timestamp
+	17, // 9: netdrift.v1.Silence.ends_at:type_name -> google.protobuf.Timestamp
+	3,  // 10: netdrift.v1.Silences.silences:type_name -> netdrift.v1.Silence
+	15, // 11: netdrift.v1.AcceptResponse.accepted:type_name -> netdrift.v1.Finding
+	15, // 12: netdrift.v1.Acceptance.finding:type_name -> netdrift.v1.Finding
+	17, // 13: netdrift.v1.Acceptance.time:type_name -> google.protobuf.Timestamp
+	7,  // 14: netdrift.v1.Acceptances.acceptances:type_name -> netdrift.v1.Acceptance
+	18, // 15: netdrift.v1.VerifyRequest.window:type_name -> google.protobuf.Duration
+	15, // 16: netdrift.v1.Verdict.finding:type_name -> netdrift.v1.Finding
+	13, // 17: netdrift.v1.Verdict.labels:type_name -> netdrift.v1.Verdict.LabelsEntry
+	17, // 18: netdrift.v1.Verdict.settles_at:type_name -> google.protobuf.Timestamp
+	19, // 19: netdrift.v1.Verdict.repair:type_name -> netdrift.v1.Repair
+	10, // 20: netdrift.v1.Verdict.damage:type_name -> netdrift.v1.Damage
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_api_proto_init() }
@@ -946,7 +1094,7 @@ func file_netdrift_v1_api_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_netdrift_v1_api_proto_rawDesc), len(file_netdrift_v1_api_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -52,8 +52,9 @@ const (
 
 // The values of Change.Reason. A change by hand has none.
 const (
-	ChangeByApply   = "apply"   // an apply made it beside its declared values
-	ChangeByUpgrade = "upgrade" // it came with a new software version
+	ChangeByApply   = "apply"      // an apply made it beside its declared values
+	ChangeWithState = "with_state" // the device and the state moved together while the daemon was down, by an apply or by hand
+	ChangeByUpgrade = "upgrade"    // it came with a new software version
 )
 
 // The values of Coverage.ComparedWith.
@@ -106,16 +107,18 @@ func (c *Change) EventType() string { return "netdrift.change." + c.GetKind() }
 
 // The values of Event.Type for health.
 const (
-	TypeTargetAdded    = "netdrift.target.added" // nothing is remembered of it, so forget its earlier findings too
-	TypeTargetRemoved  = "netdrift.target.removed"
-	TypeTargetUp       = "netdrift.target.up"
-	TypeTargetUnknown  = "netdrift.target.unknown"
-	TypeTargetFlooded  = "netdrift.target.flooded"
-	TypeTargetConflict = "netdrift.target.conflict"
-	TypeIntentUp       = "netdrift.intent.up"
-	TypeIntentUnknown  = "netdrift.intent.unknown"
-	TypeIntentReplaced = "netdrift.intent.replaced"
-	TypeIntentReleased = "netdrift.intent.released"
+	TypeTargetAdded       = "netdrift.target.added" // nothing is remembered of it, so forget its earlier findings too
+	TypeTargetRemoved     = "netdrift.target.removed"
+	TypeTargetUp          = "netdrift.target.up"
+	TypeTargetUnknown     = "netdrift.target.unknown"
+	TypeTargetFlooded     = "netdrift.target.flooded"
+	TypeTargetRebaselined = "netdrift.target.rebaselined" // its stored baseline was of no use, so a new one was taken
+	TypeTargetUnaccepted  = "netdrift.target.unaccepted"  // somebody has taken an acceptance back
+	TypeTargetConflict    = "netdrift.target.conflict"
+	TypeIntentUp          = "netdrift.intent.up"
+	TypeIntentUnknown     = "netdrift.intent.unknown"
+	TypeIntentReplaced    = "netdrift.intent.replaced"
+	TypeIntentReleased    = "netdrift.intent.released"
 )
 
 // The values of Event.Reason when a finding is resolved.
@@ -127,6 +130,7 @@ const (
 	ReasonIntentChanged = "intent_changed" // a plan, a rule or a provider release no longer asks for it
 	ReasonReleased      = "released"       // its resource has left the intent
 	ReasonConflict      = "conflict"       // two owners now disagree there
+	ReasonCapped        = "capped"         // it is still on the device, and has made room under max_findings for a later or more severe finding
 	ReasonAccepted      = "accepted"
 	ReasonIgnored       = "ignored"
 	ReasonTargetRemoved = "target_removed"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/netdrift/netdrift/model"
 )
@@ -35,10 +36,8 @@ func (w *differ) withTwins(at position) position {
 			twin = twin.Parent().Append(twin.Last().Schema.Step(keys...))
 		}
 		declared := position{top: at.top, owner: at.owner}.under(w.claims.Root().At(twin))
-		pair := twinPair{node: at.path, twin: twin, leads: declared.claim != nil}
-		if pair.leads == ownIsDeclared {
-			pair.leads = twin.Identity() > at.path.Identity() // a newer node's name mostly extends the older one's
-		}
+		pair := twinPair{node: at.path, twin: twin}
+		pair.leads = w.twinLeads(at, twin, ownIsDeclared, declared.claim != nil)
 		at.twins = append(slices.Clip(at.twins), pair)
 
 		if declared.claim == nil || at.claim != nil {
@@ -50,6 +49,29 @@ func (w *differ) withTwins(at position) position {
 		}
 	}
 	return at
+}
+
+// twinLeads reports whether the twin, and not the node at a position, is the one to report what both show.
+// It must give the opposite answer from the twin's side, or an edit would be reported twice or never.
+func (w *differ) twinLeads(at position, twin model.Path, ownIsDeclared, twinIsDeclared bool) bool {
+	for _, outer := range at.twins {
+		if len(outer.node) < len(at.path) && twin.HasPrefix(outer.twin) {
+			return outer.leads
+		}
+	}
+	isStale := func(path model.Path) bool { return w.reported.has(path) || w.wasStale.has(path) }
+	if own, other := ownIsDeclared || isStale(at.path), twinIsDeclared || isStale(twin); own != other {
+		return other
+	}
+	return namesOf(twin) > namesOf(at.path) // a newer node's name mostly extends the older one's
+}
+
+func namesOf(path model.Path) string {
+	var names strings.Builder
+	for _, step := range path {
+		names.WriteString("/" + step.Schema.Name)
+	}
+	return names.String()
 }
 
 func isList(schema *model.Schema) bool {

@@ -86,7 +86,7 @@ func (e *Expectation) DescribeChange(change compare.Change, tree model.Node) *pb
 	f := e.describe(change.Finding, tree)
 	e.hideSensitive(change.Finding, f)
 	return &pb.Change{
-		Id: f.GetId(), Target: f.GetTarget(), Platform: f.GetPlatform(), Path: f.GetPath(), Kind: changeKind(change.Finding, tree),
+		Id: f.GetId(), Target: f.GetTarget(), Platform: f.GetPlatform(), Path: f.GetPath(), Kind: f.GetDifference(),
 		Before: f.GetExpected(), After: f.GetActual(), Context: f.GetContext(), Reason: string(change.Reason),
 		Content: f.GetContent(), Cli: f.GetCli(), Truncated: f.GetTruncated(),
 	}
@@ -105,7 +105,7 @@ func changeKind(f model.Finding, tree model.Node) string {
 
 // baselineHint says what happened, which the values of a finding about a flag, an entry or a secret do not show.
 func baselineHint(f model.Finding, tree model.Node) string {
-	if f.Kind != model.Unmanaged || f.Origin != model.FromBaseline {
+	if f.Origin != model.FromBaseline {
 		return ""
 	}
 	switch changeKind(f, tree) {

@@ -47,8 +47,9 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 		finding.Resource, finding.Tainted = owner.Address, owner.Tainted
 		finding.Intent, finding.Document, finding.IntentSerial = owner.Intent, printable(owner.Document), e.DocumentOf(owner).Serial
 	}
-	if finding.GetHint() == "" {
-		finding.Hint = baselineHint(f, tree)
+	if f.Kind == model.Unmanaged {
+		finding.Difference = changeKind(f, tree)
+		finding.Hint = strings.TrimSpace(baselineHint(f, tree) + " " + finding.GetHint())
 	}
 	e.describeCode(finding, f)
 	for name, value := range finding.Context {

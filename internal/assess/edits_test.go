@@ -108,7 +108,7 @@ func copyAs(schema *model.Schema, node model.Node) model.Node {
 	}
 	copied := schema.Step(node.Keys()...).Empty()
 	for _, child := range node.Sorted() {
-		if own := schema.Child(child.Schema.Name); own != nil && own.Shape == child.Schema.Shape {
+		if own := schema.Child(child.Schema.Name); own != nil && own.Shape == child.Schema.Shape && len(own.Keys) == len(child.Schema.Keys) {
 			copied = copied.With(nil, copyAs(own, child))
 		}
 	}
@@ -226,6 +226,37 @@ func TestEachEditOfAManagedTargetIsReportedOnce(t *testing.T) {
 			target, parts := run.TargetIntents(t, p)
 			checkRandomEdits(t, target, parts, run.Tree(t, p), 200)
 		})
+	}
+}
+
+func TestAnEditThatShowsInBothTwinsIsReportedOnce(t *testing.T) {
+	p, _ := platformNamed(t, "iosxe").(*iosxe.Platform)
+	for _, name := range []string{"sw1", "rt1"} {
+		run := corpus.Campus(name, name+".json")
+		target, state := run.TargetIntents(t, p)
+		plain, r := run.Tree(t, p), rand.New(rand.NewPCG(3, 4))
+		tree := withAllTwins(p, plain)
+		paths := slices.DeleteFunc(editable(p, plain), func(path model.Path) bool {
+			return withAllTwins(p, plain.Without(path)).Same(tree.Without(path))
+		})
+		if len(paths) == 0 {
+			t.Fatalf("%s has no setting with a twin", name)
+		}
+		for _, parts := range [][]*assess.TargetIntent{nil, state} {
+			e := assess.Expect(target, parts, tree)
+			baseline := e.CompareBaseline(compare.Baseline{}, tree, nil).Next
+			for range 100 {
+				edited, path := randomEdit(r, plain, paths[r.IntN(len(paths))])
+				edited = withAllTwins(p, edited)
+				outcome, declared := e.CompareBaseline(baseline, edited, nil), compare.Since(e.Claims, tree, edited, compare.Options{}).Found
+				if reports := len(outcome.Findings) + len(outcome.Changes); reports != 1 && len(declared) == 0 || reports > 0 && len(declared) > 0 {
+					t.Errorf("%s: %d declared findings, %v against the baseline, and the changes %v", path.Exact(), len(declared), outcome.Findings, outcome.Changes)
+				}
+				if undone := e.CompareBaseline(outcome.Next, tree, nil); len(undone.Findings) > 0 || len(undone.Changes) != len(outcome.Changes) {
+					t.Errorf("%s: undoing it leaves the findings %v and the changes %v", path.Exact(), undone.Findings, undone.Changes)
+				}
+			}
+		}
 	}
 }
 

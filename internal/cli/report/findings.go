@@ -97,6 +97,7 @@ func (p *Printer) byResource(findings []*pb.Finding, severalIntents bool) {
 func (p *Printer) finding(f *pb.Finding) {
 	kind := model.Kind(f.GetKind())
 	mark := marks[kind]
+	mark.text = cmp.Or(changeMarks[f.GetDifference()], mark.text)
 	p.line(2, mark.style.f("%1s %s", mark.text, kind), plain.of(strings.TrimRight(" "+f.GetAttribute(), " ")), severityMarks[f.GetSeverity()])
 	p.commands(f.GetCli())
 	p.field("path", plain.of(f.GetPath()))

@@ -80,7 +80,9 @@ type Finding struct {
 	// Where the Terraform code declares it, as FILE:LINE from the intent's directory. Empty without a directory.
 	Source string `protobuf:"bytes,29,opt,name=source,proto3" json:"source,omitempty"`
 	// With check --plan, what applying the plan will do about it: repair, overwrite, leave, adopt or change.
-	OnApply       string `protobuf:"bytes,30,opt,name=on_apply,json=onApply,proto3" json:"on_apply,omitempty"`
+	OnApply string `protobuf:"bytes,30,opt,name=on_apply,json=onApply,proto3" json:"on_apply,omitempty"`
+	// For an unmanaged finding, how the node differs from the baseline: added, removed or changed.
+	Difference    string `protobuf:"bytes,31,opt,name=difference,proto3" json:"difference,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -321,6 +323,13 @@ func (x *Finding) GetSource() string {
 func (x *Finding) GetOnApply() string {
 	if x != nil {
 		return x.OnApply
+	}
+	return ""
+}
+
+func (x *Finding) GetDifference() string {
+	if x != nil {
+		return x.Difference
 	}
 	return ""
 }
@@ -644,7 +653,7 @@ var File_netdrift_v1_finding_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\a\n" +
+	"\x19netdrift/v1/finding.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xaa\a\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\tR\x06target\x12\x1a\n" +
@@ -678,7 +687,10 @@ const file_netdrift_v1_finding_proto_rawDesc = "" +
 	"\x03cli\x18\x1b \x03(\tR\x03cli\x12\x16\n" +
 	"\x06origin\x18\x1c \x01(\tR\x06origin\x12\x16\n" +
 	"\x06source\x18\x1d \x01(\tR\x06source\x12\x19\n" +
-	"\bon_apply\x18\x1e \x01(\tR\aonApply\x1a:\n" +
+	"\bon_apply\x18\x1e \x01(\tR\aonApply\x12\x1e\n" +
+	"\n" +
+	"difference\x18\x1f \x01(\tR\n" +
+	"difference\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9b\x03\n" +

@@ -37,6 +37,7 @@ require (
 
 require (
 	github.com/hashicorp/hcl/v2 v2.25.0
+	github.com/leodido/go-syslog/v4 v4.6.0
 	github.com/lib/pq v1.12.3
 	github.com/zclconf/go-cty v1.20.0
 	golang.org/x/oauth2 v0.38.0

@@ -20,6 +20,7 @@ var (
 	readableDesc   = describe("target_readable", "Whether the latest read of the target gave its whole configuration.", "target")
 	comparedDesc   = describe("target_compared", "0 for a target that was read, and of which nothing is compared.", "target")
 	lastReadDesc   = describe("target_last_read_timestamp_seconds", "When the latest whole read of the target began.", "target")
+	unsavedDesc    = describe("target_unsaved", "Whether the running configuration has changes that a restart would lose.", "target")
 	changesDesc    = describe("changes_total", "Differences from the baseline that were no findings.", "target", "platform")
 	cappedDesc     = describe("findings_capped", "Findings past max_findings, which are only counted.", "target")
 	resourcesDesc  = describe("resources", "Resources and rules of the target, by whether they are compared.", "target", "coverage")
@@ -59,6 +60,9 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 		gauge(upDesc, zeroOrOne(t.State != pb.StateUnknown), t.Name)
 		gauge(readableDesc, zeroOrOne(t.WasRead()), t.Name)
 		gauge(comparedDesc, zeroOrOne(t.Reason != pb.ReasonNothingCompared), t.Name)
+		if t.Unsaved != nil {
+			gauge(unsavedDesc, zeroOrOne(t.GetUnsaved()), t.Name)
+		}
 		if t.LastRead != nil {
 			gauge(lastReadDesc, float64(t.LastRead.AsTime().UnixMilli())/1000, t.Name)
 		}

@@ -25,7 +25,8 @@ type SaveState int
 
 // The states.
 const (
-	SaveUnknown SaveState = iota
+	SaveNotAsked SaveState = iota
+	SaveUnknown            // The device does not tell.
 	Saved
 	Unsaved
 )

@@ -42,6 +42,8 @@ type Target struct {
 	APIC     *APIC    `yaml:"apic"`    // Read an ACI fabric.
 	NDO      *NDO     `yaml:"ndo"`     // Read a Nexus Dashboard Orchestrator.
 
+	SyslogSources []string `yaml:"syslog_sources"` // More addresses from which the device sends syslog.
+
 	// Orchestrators holds, for a fabric, the targets that may deploy to it.
 	Orchestrators []Target
 }
@@ -147,6 +149,7 @@ func (f *Fleet) Resolve(d *Document) {
 			f.resolveSettings(d, &t.Settings)
 			t.inherit(d, &f.Defaults)
 			t.checkProtocols(d)
+			d.checkHosts(t.SyslogSources)
 		}
 	}
 	f.Targets = append(f.Targets, inventory...)

@@ -18,6 +18,7 @@ import (
 	"github.com/netdrift/netdrift/internal/daemon/cluster"
 	"github.com/netdrift/netdrift/internal/daemon/notify"
 	"github.com/netdrift/netdrift/internal/daemon/scrape"
+	"github.com/netdrift/netdrift/internal/daemon/syslog"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/internal/store"
@@ -40,20 +41,22 @@ type Daemon struct {
 	log     *slog.Logger
 	first   *config.Config // It holds the settings that only a restart changes.
 
-	dir      *store.Dir
-	bucket   *store.Bucket
-	broker   *store.Broker
-	alerts   *alerts.Manager
-	notifier *notify.Notifier
-	scrape   *scrape.Manager
-	member   *cluster.Member // It is nil when the daemon runs alone.
-	listener net.Listener
-	failed   chan error
-	cleanups []func()
+	dir        *store.Dir
+	bucket     *store.Bucket
+	broker     *store.Broker
+	alerts     *alerts.Manager
+	notifier   *notify.Notifier
+	scrape     *scrape.Manager
+	member     *cluster.Member // It is nil when the daemon runs alone.
+	listener   net.Listener
+	syslogAddr string
+	failed     chan error
+	cleanups   []func()
 
 	reloading    sync.Mutex
 	config       atomic.Pointer[config.Config]
 	platforms    *registry.Platforms // It is nil until the key for masks is known.
+	syslog       *syslog.Receiver    // It is nil without syslog.listen.
 	seenFiles    string
 	reloadFailed atomic.Bool
 	reloadedAt   atomic.Int64
@@ -72,7 +75,7 @@ func Start(options Options) (_ *Daemon, err error) {
 		return nil, err
 	}
 	d.config.Store(d.first)
-	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.awaitRecords, d.startNotifying, d.serve} {
+	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.startSyslog, d.awaitRecords, d.startNotifying, d.serve} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -9,8 +9,11 @@ func (d *Daemon) metrics() prometheus.Gatherer {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		d.alerts, d.notifier, daemonCollector{d},
+		d.alerts, d.notifier, d.scrape.Usage(), daemonCollector{d},
 	)
+	if d.syslog != nil {
+		registry.MustRegister(d.syslog.Metrics())
+	}
 	return registry
 }
 

@@ -31,6 +31,7 @@ func (d *Daemon) Reload(context.Context) error {
 	}
 	for name, same := range map[string]bool{
 		"listen": c.Listen == d.first.Listen, "state_dir": c.StateDir == d.first.StateDir, "cluster": c.Cluster == d.first.Cluster,
+		"syslog.listen":   c.Syslog.Listen == d.first.Syslog.Listen,
 		"nats":            reflect.DeepEqual(c.NATS, d.first.NATS),
 		"web.config_file": c.Web.ConfigFile == d.first.Web.ConfigFile, "web.hosts": slices.Equal(c.Web.Hosts, d.first.Web.Hosts),
 		"web.anonymous_read": c.Web.AnonymousRead == d.first.Web.AnonymousRead, "web.external_url": c.Web.ExternalURL == d.first.Web.ExternalURL,
@@ -85,6 +86,9 @@ func (d *Daemon) apply(c *config.Config) error {
 	d.config.Store(c)
 	if d.platforms != nil {
 		d.scrape.Apply(c, d.platforms)
+	}
+	if d.syslog != nil {
+		d.syslog.Apply(c)
 	}
 	d.reloadedAt.Store(time.Now().Unix())
 	return nil

@@ -38,7 +38,7 @@ func Startable(ctx context.Context, c *config.Config) error {
 // checkListeners tries each listener's host on a free port, and compares the ports that the config gives.
 func checkListeners(ctx context.Context, c *config.Config) error {
 	var taken []*net.TCPAddr
-	for _, l := range []struct{ key, address string }{{"listen", c.Listen}, {"nats.listen", c.NATS.Listen}} {
+	for _, l := range []struct{ key, address string }{{"listen", c.Listen}, {"nats.listen", c.NATS.Listen}, {"syslog.listen", c.Syslog.Listen}} {
 		if l.address == "" {
 			continue
 		}

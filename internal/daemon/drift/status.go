@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -19,6 +20,7 @@ func (t *Tracker) Report(now time.Time) {
 	was := t.reported
 	status := t.status(was)
 	if status.State != was.State || status.Error != was.Error || status.Capped != was.Capped ||
+		status.GetUnsaved() != was.GetUnsaved() || (status.Unsaved == nil) != (was.Unsaved == nil) ||
 		!status.LastRead.AsTime().Equal(was.LastRead.AsTime()) {
 		t.Record.Update(now, t.report)
 	}
@@ -43,6 +45,11 @@ func (t *Tracker) status(was *pb.Target) *pb.Target {
 		LastRead: was.GetLastRead(), Capped: assess.Count(len(t.drifts.capped)), Coverage: t.coverage, Conflicts: t.conflicts,
 	}
 	assess.Conclude(status, t.evidence())
+	if save := t.reading.Save; save == collector.Saved || save == collector.Unsaved {
+		status.Unsaved = new(save == collector.Unsaved)
+	} else if save == collector.SaveNotAsked && was != nil {
+		status.Unsaved = was.Unsaved // A restart must not restart the hold of an alert.
+	}
 	if t.compared {
 		status.LastRead = timestamppb.New(t.comparedAt)
 	}

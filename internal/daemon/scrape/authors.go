@@ -45,10 +45,17 @@ func (w *worker) findChangeAuthors(ctx context.Context, changes []*drift.Change)
 	w.audit(ctx, time.Now(), paths, authors)
 }
 
-// audit sets the author of each path that was seen to differ at a time, where the target has an audit log.
+// audit sets the author of each path that was seen to differ at a time, from the target's audit log if it has one.
 func (w *worker) audit(ctx context.Context, seen time.Time, paths []model.Path, authors []*string) {
 	auditor, ok := w.source.(collector.Auditor)
-	if !ok || len(paths) == 0 {
+	if len(paths) == 0 {
+		return
+	}
+	if !ok {
+		// A syslog message can name the user just after a push has shown the change.
+		for _, author := range authors {
+			*author = strings.ToValidUTF8(w.collector.Latest().Author, "\uFFFD")
+		}
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, auditTimeout)

@@ -47,8 +47,9 @@ type Manager struct {
 	// These semaphores bound the reads that connect, and the reads out of turn, across all targets.
 	connecting, refreshing chan struct{}
 
-	heartbeat atomic.Int64 // When the loop last turned, in Unix seconds.
-	budget    memoryBudget
+	heartbeat  atomic.Int64 // When the loop last turned, in Unix seconds.
+	budget     memoryBudget
+	collectors runningCollectors
 
 	mu    sync.Mutex
 	tasks map[alerts.Key]*task

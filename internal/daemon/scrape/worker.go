@@ -73,6 +73,7 @@ func (t *task) watch(ctx context.Context, record *alerts.Record, since time.Time
 		Interval: t.target.Interval, Timeout: t.target.Timeout, Phase: phase(target.Name), Log: w.log,
 		Connecting: m.connecting, Refreshing: m.refreshing,
 	})
+	defer m.collectors.add(target.Name, w.collector)()
 	w.reconfigure()
 	w.stageIntent()
 	ctx, stop := context.WithCancel(ctx)

@@ -97,8 +97,11 @@ func (r *router) send(n *pb.Notification) {
 	check((*r.stream.Load()).Send(&pb.SubscribeResponse{Response: &pb.SubscribeResponse_Update{Update: n}}))
 }
 
-// Get answers with all of native.
-func (f *Fleet) Get(ctx context.Context, _ *pb.GetRequest) (*pb.GetResponse, error) {
+// Get answers with all of native, or that the configuration is saved.
+func (f *Fleet) Get(ctx context.Context, request *pb.GetRequest) (*pb.GetResponse, error) {
+	if path := request.GetPath(); len(path) == 1 && len(path[0].GetElem()) > 1 {
+		return &pb.GetResponse{Notification: []*pb.Notification{notification(path[0], []byte("false"))}}, nil
+	}
 	f.reads.Add(1)
 	return &pb.GetResponse{Notification: []*pb.Notification{f.routerOf(ctx).whole()}}, nil
 }

@@ -33,7 +33,7 @@ func TestRulesMeanWhatTheySay(t *testing.T) {
 		{"ndo", `path: "` + schema + `/bds", mode: exact, value: [{name: a}]`, 2, "bds[name=b]"},
 
 		{"router", `path: "/native/username[name=*]/privilege", mode: absent`, 2, "+ username admin privilege 15"},
-		{"fabric", `path: "/fvBD[dn=uni/tn-shop/BD-*]", mode: absent`, 2, "stale"},
+		{"fabric", `path: "/fvTenant[dn=uni/tn-s*]", mode: absent`, 2, "stale"},
 		{"router", `path: /native/ip/http/server, mode: absent`, 1, "value: false"},
 		{"router", `path: /native/ip/http/server, value: no`, 1, "true or false"},
 		{"router", `path: "/native/username[name=admin]", value: {privilege: high}`, 1, "whole number"},

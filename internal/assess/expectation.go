@@ -190,7 +190,12 @@ func (e *Expectation) cover(address string, gaps platform.Coverage) {
 		return
 	}
 	count := &e.Coverage.Checked
+	seen := map[platform.Gap]bool{} // A platform names an attribute once for each entry that sets it.
 	for _, gap := range gaps {
+		if seen[gap] {
+			continue
+		}
+		seen[gap] = true
 		switch {
 		case gap.Attribute == "" && gap.Reason == platform.Unsupported:
 			count = &e.Coverage.Unsupported

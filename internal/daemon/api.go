@@ -37,13 +37,12 @@ func (d *Daemon) Targets() []*pb.Target { return d.alerts.Targets() }
 
 // Target implements web.Backend.
 func (d *Daemon) Target(name string) (*pb.TargetDetail, bool) {
-	shared := d.alerts.Target(name)
-	if shared == nil {
+	detail := d.alerts.Target(name) // The message itself is new at each call.
+	if detail == nil {
 		return nil, false
 	}
-	detail := &pb.TargetDetail{Target: shared.Target, Findings: shared.Findings, History: shared.History}
 	for _, rule := range d.config.Load().Ignore {
-		if rule.MatchesTarget(name, shared.Target.GetLabels()) {
+		if rule.MatchesTarget(name, detail.Target.GetLabels()) {
 			detail.IgnoreRules = append(detail.IgnoreRules, &pb.IgnoreRule{Selector: rule.Proto(), Reason: rule.Reason})
 		}
 	}

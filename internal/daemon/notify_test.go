@@ -85,4 +85,12 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 	if strings.Contains(page, "CANARY") || !strings.Contains(page, "another secret") || !strings.Contains(page, "not ours") || strings.Contains(page, "target=other") {
 		t.Errorf("the page is:\n%s", page)
 	}
+
+	must(l.daemon.Accept(t.Context(), &pb.AcceptRequest{Baseline: true, Author: "ann", Reason: "rotated"}))
+	if detail, _ := l.daemon.Target("r1"); len(detail.GetAcceptances()) == 0 {
+		t.Errorf("the target's detail lacks what was accepted: %v", detail)
+	}
+	for kind, received := range inboxes {
+		testenv.Eventually(t, kind+" hears of the end", func() bool { return strings.Contains(fmt.Sprint(received()), "accepted by ann: rotated") })
+	}
 }

@@ -87,7 +87,7 @@ func TestFormsNeedAWriterOnOurOwnSite(t *testing.T) {
 	d := newPrivateDaemon(t)
 	writer := d.cookieFor(webtest.Token)
 	const form = "target=r1&for=1h&reason=work&from=silences"
-	for _, path := range []string{"/silence", "/silences", "/unsilence", "/accept"} {
+	for _, path := range []string{"/silence", "/silences", "/unsilence", "/accept", "/unaccept"} {
 		for _, headers := range [][]string{
 			nil, {d.cookieFor(readToken)}, {"Netdrift-Token: " + readToken},
 			{writer, "Sec-Fetch-Site: cross-site"}, {writer, "Sec-Fetch-Site: same-site"}, {writer, "Origin: http://other.example"}, {writer, "Origin: null"},

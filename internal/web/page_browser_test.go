@@ -57,6 +57,7 @@ func busyFleet(t testing.TB) webtest.State {
 		Severity: pb.SeverityCritical, Origin: "baseline", Path: "/native/username[name=support]", ChangedBy: "alice", FirstSeen: before(21 * time.Minute),
 		Content: []string{"privilege=15"}, Cli: []string{"+ username support privilege 15 secret (secret)"}, Fix: &pb.Fix{Cli: []string{"no username support"}},
 	})
+	s.Targets[1].Unsaved = new(true)
 	s.Findings[0].Source = "modules/edge/routing.tf:52"
 	s.Targets[0].Coverage.ComparedWith = pb.WithIntentAndBaseline
 	s.Silences = []*pb.Silence{{
@@ -145,7 +146,7 @@ func fleetStory(_ *testing.T, s scene) {
 	s.await(`one(".paging span").textContent == "101–200 of 2000"`)
 	s.expect(`one("#target-fabric").innerText.match(/silenced|drifted/g)`, "silenced,silenced")
 
-	s.fill(`[type=search]`, "in sync edge resources")
+	s.fill(`[type=search]`, "in sync unsaved")
 	s.await(`all("tbody th").map(n => n.textContent).join() == "ams-edge-2"`)
 
 	s.visit("/?state=drifted&label=role%3Dedge&q=iosxe")
@@ -299,6 +300,18 @@ func acceptStory(t *testing.T, s scene) {
 	want := &pb.AcceptRequest{Ids: []string{"a81d03be77c95f20"}, Author: "Zoë", Reason: "moved to port 7"}
 	if len(accepted) != 2 || !proto.Equal(accepted[0], want) || len(accepted[1].GetIds()) != 40 {
 		t.Errorf("the daemon was asked %v", accepted)
+	}
+
+	s.backend.Change(func(state *webtest.State) {
+		state.Acceptances = []*pb.Acceptance{{Finding: state.Findings[1], Author: "Zoë", Reason: "moved to port 7", Time: before(0)}}
+	})
+	s.visit(edgePage)
+	s.expect(`one("#accepted li div").innerText`, "by Zoë moved to port 7")
+	s.click(`#accepted button`)
+	s.await(`one("#done").textContent.startsWith("Taken back.")`)
+	want = &pb.AcceptRequest{Ids: want.GetIds(), Author: "Zoë", Undo: true}
+	if got := s.backend.State().Accepted[2]; !proto.Equal(got, want) {
+		t.Errorf("the daemon was asked %v", got)
 	}
 	s.click(`.account button`)
 	s.await(`one(".account a")?.textContent == "Sign in"`)

@@ -42,7 +42,8 @@ func TestPagesKeepEveryFieldAsText(t *testing.T) {
 		server := webtest.New(webtest.State{
 			Targets: []*pb.Target{fill(new(pb.Target), text), {Name: "bare"}}, Findings: []*pb.Finding{fill(new(pb.Finding), text), {Target: "bare"}},
 			History: []*pb.Event{fill(new(pb.Event), text), {Target: "bare"}}, Intents: []*pb.Intent{fill(new(pb.Intent), text), {}},
-			Silences: []*pb.Silence{fill(new(pb.Silence), text), {}}, IgnoreRules: []*pb.IgnoreRule{fill(new(pb.IgnoreRule), text), {}},
+			Silences:    []*pb.Silence{fill(new(pb.Silence), text), {}},
+			Acceptances: []*pb.Acceptance{fill(new(pb.Acceptance), text), {}}, IgnoreRules: []*pb.IgnoreRule{fill(new(pb.IgnoreRule), text), {}},
 		}).Serve(t, noon)
 		escaped := url.QueryEscape(text)
 		for _, page := range []string{"", "?target=" + escaped, "findings?q=" + escaped, "target?name=" + escaped, "target?name=bare", "intents", "silences", "login?next=" + escaped} {

@@ -217,6 +217,10 @@ func itemFor(s span, page links) *item {
 	switch {
 	case isNew && isOver && event.GetReason() == pb.ReasonAssumedApply:
 		return nil
+	case event.GetReason() == pb.ReasonCapped && isNew:
+		i.Action = actionOpened
+	case event.GetReason() == pb.ReasonCapped:
+		return nil // It has only made room for another, and is still on the device.
 	case isNew && isOver:
 		i.Action, i.Resolution = actionCameAndWent, resolutionOf(event)
 	case isOver:

@@ -45,6 +45,7 @@ func TestSummaries(t *testing.T) {
 			"warning, came and went | r1 · iosxe_ntp.main source · changed by alice · device fixed" + ntp,
 		}},
 		"an apply and a short outage are no news": {[]*pb.Event{opened("r1"), unknown, up, resolved("r1", "assumed_apply", "")}, nil},
+		"a finding past the cap has not ended":    {[]*pb.Event{resolved("r1", "capped", "")}, nil},
 		"health": {[]*pb.Event{unknown, {Type: pb.TypeIntentUp, Intent: "core"}}, []string{
 			"warning | r3: 1 unknown, 1 known again",
 			"warning, unknown | r3 | access denied",

@@ -199,6 +199,13 @@ func (s *site) acceptFindings(ctx context.Context, form submission) (string, err
 	return fmt.Sprintf("Accepted %s.", report.Count(len(response.GetAccepted()), "finding")), nil
 }
 
+func (s *site) undoAcceptance(ctx context.Context, form submission) (string, error) {
+	if _, err := s.Backend.Accept(ctx, &pb.AcceptRequest{Ids: form.Values["id"], Author: form.author, Undo: true}); err != nil {
+		return "", err
+	}
+	return "Taken back. The finding opens again if the device still has it.", nil
+}
+
 func (s *site) showLogin(w http.ResponseWriter, r *http.Request) {
 	v := s.newView("login", r)
 	v.Title, v.Next = "sign in", v.Parameters.Get("next")

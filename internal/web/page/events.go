@@ -46,6 +46,8 @@ func wordingOf(e *pb.Event) wording {
 	switch {
 	case e.GetType() == pb.TypeResolved && e.GetReason() == pb.ReasonAccepted:
 		return wording{"accepted", "good"}
+	case e.GetType() == pb.TypeResolved && e.GetReason() == pb.ReasonCapped:
+		return wording{"no longer listed", "warning"}
 	case ok:
 		return known
 	case e.GetType() == pb.TypeOpened:

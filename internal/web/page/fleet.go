@@ -81,6 +81,9 @@ func (r *targetRow) Facts() []fact {
 	if len(r.GetConflicts()) > 0 {
 		facts = append(facts, fact{pb.SeverityWarning, report.Count(len(r.GetConflicts()), "conflict")})
 	}
+	if r.GetUnsaved() {
+		facts = append(facts, fact{pb.SeverityInfo, "unsaved"})
+	}
 	return facts
 }
 

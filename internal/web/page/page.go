@@ -76,6 +76,7 @@ func Route(mux *http.ServeMux, options Options) {
 	mux.Handle("POST /silences", s.action(s.silenceWindow))
 	mux.Handle("POST /unsilence", s.action(s.endSilences))
 	mux.Handle("POST /accept", s.action(s.acceptFindings))
+	mux.Handle("POST /unaccept", s.action(s.undoAcceptance))
 }
 
 // view is what the templates are given. Each page fills in its own part.

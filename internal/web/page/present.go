@@ -52,6 +52,7 @@ func (s *site) templateFuncs() template.FuncMap {
 		"contains":   strings.Contains,
 		"join":       strings.Join,
 		"few":        few,
+		"visible":    visible,
 		"steps":      steps,
 		"difference": differenceOf,
 		"tags":       tagsOf,

@@ -9,11 +9,16 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
+const maxListedAcceptances = 100
+
 // targetPage is what one target's page shows beside its findings.
 type targetPage struct {
 	*targetRow
 	Coverage    *coverage
 	IgnoreRules []*pb.IgnoreRule
+	// Acceptances are the latest of the Accepted that there are.
+	Acceptances []*pb.Acceptance
+	Accepted    int
 	// History is the newest first.
 	History []*entry
 }
@@ -31,6 +36,10 @@ func (s *site) fillTarget(v *view) error {
 		targetRow: &targetRow{Target: detail.GetTarget()}, Coverage: coverageOf(detail.GetTarget().GetCoverage()),
 		IgnoreRules: detail.GetIgnoreRules(), History: entriesOf(events),
 	}
+	acceptances := slices.SortedStableFunc(slices.Values(detail.GetAcceptances()), func(a, b *pb.Acceptance) int {
+		return b.GetTime().AsTime().Compare(a.GetTime().AsTime())
+	})
+	v.Target.Acceptances, v.Target.Accepted = acceptances[:min(len(acceptances), maxListedAcceptances)], len(acceptances)
 	for _, f := range detail.GetFindings() {
 		v.Target.count(f)
 	}

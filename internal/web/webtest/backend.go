@@ -28,7 +28,8 @@ type State struct {
 	Intents  []*pb.Intent
 	Silences []*pb.Silence
 	Repairs  []*pb.Repair
-	// IgnoreRules apply to every target.
+	// IgnoreRules and Acceptances are those of every target.
+	Acceptances []*pb.Acceptance
 	IgnoreRules []*pb.IgnoreRule
 	// Verify, if set, may change the verdict, which starts as the finding under a free lock.
 	Verify    func(*pb.Verdict) error
@@ -91,7 +92,9 @@ func (b *Backend) Target(name string) (*pb.TargetDetail, bool) {
 	if i < 0 {
 		return nil, false
 	}
-	return &pb.TargetDetail{Target: s.Targets[i], Findings: of(name, s.Findings), History: of(name, s.History), IgnoreRules: s.IgnoreRules}, true
+	return &pb.TargetDetail{
+		Target: s.Targets[i], Findings: of(name, s.Findings), History: of(name, s.History), IgnoreRules: s.IgnoreRules, Acceptances: s.Acceptances,
+	}, true
 }
 
 func of[T interface{ GetTarget() string }](target string, all []T) []T {

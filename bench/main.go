@@ -50,7 +50,7 @@ func main() {
 
 func configure(arguments []string) *benchmark {
 	b, flags := &benchmark{}, flag.NewFlagSet("bench", flag.ExitOnError)
-	parts := flags.String("parts", "trees,reads,updates,fleets,diff", "what to measure")
+	parts := flags.String("parts", "trees,reads,updates,fleets,fabric,diff", "what to measure")
 	targets := flags.String("targets", "200,2000", "the sizes of the fleets")
 	flags.IntVar(&b.leaves, "leaves", 5000, "the leaves of one device")
 	flags.IntVar(&b.polled, "polled", 100, "the devices that share the reads")
@@ -81,7 +81,7 @@ func (b *benchmark) run(out io.Writer) {
 	}()
 	load, _, _ := strings.Cut(string(must(os.ReadFile("/proc/loadavg"))), " ")
 	fmt.Fprintf(out, "%s, %d cores, load %s at the start\n", runtime.Version(), runtime.NumCPU(), load)
-	parts := map[string]func(){"trees": b.trees, "reads": b.reads, "updates": b.updates, "fleets": b.fleets, "diff": b.diff}
+	parts := map[string]func(){"trees": b.trees, "reads": b.reads, "updates": b.updates, "fleets": b.fleets, "fabric": b.fabric, "diff": b.diff}
 	if i := slices.IndexFunc(b.parts, func(name string) bool { return parts[name] == nil }); i >= 0 {
 		check(fmt.Errorf("there is no part %q", b.parts[i]))
 	}

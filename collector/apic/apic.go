@@ -43,6 +43,8 @@ type source struct {
 	decoder     Decoder
 	credentials func() (Credentials, error)
 
+	recent recentRecords
+
 	// These belong to Read and ReadRoots.
 	tooBig map[apicclient.Query]time.Time // when each was last refused
 	seed   maphash.Seed

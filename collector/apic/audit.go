@@ -26,16 +26,19 @@ func (s *source) Authors(ctx context.Context, since time.Time, paths []model.Pat
 		OrderBy:  "aaaModLR.created|desc",
 		PageSize: auditPageSize,
 	}
+	if authors := s.recent.authors(since, paths); authors != nil {
+		return authors, nil
+	}
+	s.recent.reset(since)
 	search := newAuthorSearch(paths)
 	for ; query.Page < maxAuditPages && search.unanswered > 0; query.Page++ {
 		answer, err := s.client.Get(ctx, query)
 		if err != nil && query.Page == 0 {
 			return nil, fmt.Errorf("read the audit log: %w", err)
 		}
-		for _, object := range answer.Objects {
-			if _, record, err := object.Head(); err == nil {
-				search.take(record)
-			}
+		search.takeAll(answer.Objects)
+		if query.Page == 0 {
+			s.recent.keep(answer.Objects)
 		}
 		if err != nil || (query.Page+1)*auditPageSize >= answer.Total {
 			break // the authors found so far are right, whatever became of an older page
@@ -63,6 +66,14 @@ func newAuthorSearch(paths []model.Path) *authorSearch {
 		}
 	}
 	return search
+}
+
+func (s *authorSearch) takeAll(records []apicclient.Object) {
+	for _, object := range records {
+		if _, record, err := object.Head(); err == nil {
+			s.take(record)
+		}
+	}
 }
 
 func (s *authorSearch) take(record map[string]string) {

@@ -31,6 +31,7 @@ func (s *source) Watch(ctx context.Context, texts []string, sink collector.Sink)
 		for _, object := range objects {
 			class, properties, _ := object.Head()
 			if !chatter.MatchString(class) {
+				s.recent.touch(properties["dn"])
 				collector.TriggerRoots(sink, roots.with(properties["dn"]))
 			}
 		}

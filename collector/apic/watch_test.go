@@ -56,4 +56,19 @@ func TestAnEventReadsOnlyItsRootThoughAnotherSubscriptionWasRefused(t *testing.T
 	if !slices.Equal(paths, []string{"GET /api/class/fvTenant.json", "GET /api/mo/uni/tn-t1.json", "GET /api/mo/uni/tn-t2.json"}) {
 		t.Errorf("sent %q", paths)
 	}
+
+	// An event outdates the page of the audit log that is kept.
+	author := func() string {
+		authors, err := r.source.(collector.Auditor).Authors(ctx, edited, []model.Path{changed})
+		must(t, err)
+		return authors[0]
+	}
+	if first, second := author(), author(); first != "alice" || second != "alice" {
+		t.Errorf("got %q and %q", first, second)
+	}
+	must(t, r.Set("bob", "uni/tn-t1/ap-p", "descr", "again"))
+	testenv.Eventually(t, "that is read", func() bool { return c.Latest().Tree.At(changed).Value() == "again" })
+	if got := author(); got != "bob" {
+		t.Errorf("got %q", got)
+	}
 }

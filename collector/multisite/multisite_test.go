@@ -114,6 +114,9 @@ func newLab(t *testing.T, url, site string) *lab {
 	must(t, err)
 	state := fmt.Appendf(nil, `{"version": 4, "serial": 1, "lineage": "l", "resources": %s}`, list)
 	text := fmt.Appendf(nil, `
+listen: 127.0.0.1:0
+nats: {listen: "127.0.0.1:0"}
+confirm: 0s
 intents: [{name: multisite, source: state.json, target: ndo}]
 defaults: {username: u, password: p, tls: {fingerprint: %q}}
 targets: [{name: east, apic: {urls: [%q], site: %q}}, {name: ndo, ndo: {url: %q}}]

@@ -47,7 +47,7 @@ func (t *Tracker) Confirm(now time.Time) (due []*Drift, next Next) {
 	t.heldBack = false
 	_, baselineIsBehind := t.baseline.Due(t.tree)
 	for _, d := range t.drifts.unconfirmed {
-		dueAt := d.Since.Add(t.policy.Confirm)
+		dueAt := t.dueAt(d)
 		if now.Before(dueAt) {
 			next.callAt(dueAt)
 			continue
@@ -72,11 +72,16 @@ func (t *Tracker) Confirm(now time.Time) (due []*Drift, next Next) {
 	return due, next
 }
 
+// dueAt returns when a drift has lasted long enough to open.
+func (t *Tracker) dueAt(d *Drift) time.Time {
+	return d.Since.Add(max(t.policy.Confirm, t.Target.Hold(d.Finding)))
+}
+
 // awaitsOwnIntents reports whether a drift must wait for a poll of the target's documents, or for an apply to end.
 // A source that does not answer is waited for only so long, since its last good version is in force.
 func (t *Tracker) awaitsOwnIntents(now time.Time, d *Drift, next *Next) bool {
 	own := t.intents.Own
-	if !own.PolledAt.Before(d.Since.Add(t.policy.Confirm)) {
+	if !own.PolledAt.Before(t.dueAt(d)) {
 		d.pollRequested = time.Time{}
 	} else if d.pollRequested.IsZero() {
 		d.pollRequested = now
@@ -98,7 +103,7 @@ func (t *Tracker) awaitsOwnIntents(now time.Time, d *Drift, next *Next) bool {
 // awaitsEveryIntent is awaitsOwnIntents for a drift that any intent could explain by declaring it.
 // It waits for as long as an intent cannot be read.
 func (t *Tracker) awaitsEveryIntent(now time.Time, d *Drift, next *Next) bool {
-	all, dueAt := t.intents.All, d.Since.Add(t.policy.Confirm)
+	all, dueAt := t.intents.All, t.dueAt(d)
 	if all.Unreadable != nil {
 		t.heldBack = true
 		return true

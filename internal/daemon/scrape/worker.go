@@ -170,8 +170,10 @@ func (w *worker) confirm(ctx context.Context) (waiting bool) {
 // request asks for what the tracker needs, unless that has been asked for since the time that it names.
 func (w *worker) request(next drift.Next) {
 	if w.readRequested.Before(next.ReadAfter) {
-		w.readRequested = time.Now()
+		// A read of some paths does nothing for a drift elsewhere that has become due meanwhile.
+		w.readRequested = next.ReadAfter
 		if !w.collector.RefreshPaths(next.ReadPaths) {
+			w.readRequested = time.Now()
 			w.collector.Refresh()
 		}
 	}

@@ -85,7 +85,9 @@ func PresetsFor(address string) []string {
 func Load(path string) (*Config, error) { return LoadAs(path, Full) }
 
 // LoadAs is Load with a choice of mode. Only a config loaded in Full can be run.
-func LoadAs(path string, mode Mode) (*Config, error) {
+func LoadAs(path string, mode Mode) (*Config, error) { return loadConfig(path, mode, nil) }
+
+func loadConfig(path string, mode Mode, daemon *running) (*Config, error) {
 	stateDir, err := resolvePath(path, "data")
 	if err != nil {
 		return nil, err
@@ -104,6 +106,9 @@ func LoadAs(path string, mode Mode) (*Config, error) {
 	d, err := Decode(path, c, mode)
 	if err != nil {
 		return nil, err
+	}
+	if daemon != nil {
+		d.running, daemon.stateDir = daemon, &c.StateDir
 	}
 	c.resolve(d)
 	if err := d.Err(); err != nil {
@@ -132,10 +137,13 @@ func (c *Config) resolve(d *Document) {
 	c.resolveNotify(d)
 	c.resolveSeverity(d)
 
+	if !d.Given(&c.Interval) && !d.Given(&c.Defaults.Interval) {
+		c.Defaults.sshInterval = defaultSSHInterval
+	}
 	c.Defaults.Interval = cmp.Or(c.Defaults.Interval, c.Interval)
 	c.Resolve(d) // the fleet
 	c.resolveIntents(d)
-	c.Files = d.Files()
+	c.Files, c.Warnings = d.Files(), append(c.Warnings, d.warnings...)
 }
 
 var clusterName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)

@@ -56,6 +56,8 @@ func (d *Document) decode(f field, node *yaml.Node, into reflect.Value) {
 	switch kind := into.Kind(); {
 	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.ShortTag(), "!!"):
 		d.refuseAt(f.at, "%s starts with !, which YAML reads as a tag; put it in quotes", f.name)
+	case d.untrusted && (into.Type() == reflect.TypeFor[Secret]() || into.Type() == reflect.TypeFor[Path]()):
+		d.refuseAt(f.at, "only the config may give %s; name credentials, or set it under defaults", f.name)
 	case isNull(node):
 		d.refuseAt(f.at, "%s has no value; write %s, or remove it", f.name, shape(into.Type()))
 	case kind == reflect.Pointer:
@@ -165,7 +167,10 @@ func (d *Document) eachPair(f field, node *yaml.Node, yield func(field, *yaml.No
 }
 
 func (d *Document) decodeScalar(f field, text string, into reflect.Value) {
-	text, err := expand(text)
+	var err error
+	if !d.untrusted {
+		text, err = expand(text)
+	}
 	if err != nil && d.mode == Full {
 		d.refuseAt(f.at, "%s: %v", f.name, err)
 		return

@@ -44,6 +44,10 @@ type Document struct {
 	files    []string
 	values   int
 	mistakes []mistake
+	warnings []string
+
+	running   *running // nil outside the daemon
+	untrusted bool     // the values are from a server or a command, so they may name no variable, file or secret
 }
 
 type place struct {
@@ -129,7 +133,11 @@ func (d *Document) parse(path string) (*yaml.Node, error) {
 		return nil, err
 	}
 	d.files = append(d.files, absolute)
+	return parseYAML(path, text)
+}
 
+// parseYAML reads a text that holds one document. path names it in errors.
+func parseYAML(path string, text []byte) (*yaml.Node, error) {
 	var documents []yaml.Node
 	if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
 		return nil, syntaxError(path, string(text), err)

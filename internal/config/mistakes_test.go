@@ -56,7 +56,8 @@ func TestMistakesSayWhereAndWhatToWrite(t *testing.T) {
 		{aTarget + "intents: [{source: x}]", "c.yaml:2: this intent has no name"},
 		{aTarget + "intents: [{name: a, command: tofu state pull}]", "c.yaml:2: command must be a list"},
 		{"inventory: absent.yaml" + rest, "c.yaml:1: inventory: cannot read"},
-		{"inventory: twice.yaml" + rest, `twice.yaml:2: the target "r1" is already defined at`},
+		{"inventory: {url: 'https://a', netbox: 'https://b'}" + rest, "c.yaml:1: inventory needs one of"},
+		{target("ssh: {address: r1}"), "c.yaml:3: ssh cannot verify the host key"},
 		{target("platform: aci"), `c.yaml:3: target "r1" has no address; add apic:`},
 		{gnmi("platform: ios-xe"), `c.yaml:3: platform: "ios-xe" is unknown; did you mean "iosxe"?`},
 		{gnmi("platform: ndo"), "c.yaml:3: gnmi does not reach the platform ndo"},
@@ -101,7 +102,7 @@ func TestMistakesSayWhereAndWhatToWrite(t *testing.T) {
 		{"web: &a {<<: *a}" + rest, "more than the limit of 1000000 values"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
-			_, err := Load(folder(t, "c.yaml", test.text, "twice.yaml", aTarget[:9]+"\n  "+aTarget[9:]) + "/c.yaml")
+			_, err := Load(folder(t, "c.yaml", test.text) + "/c.yaml")
 			if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "CANARY") {
 				t.Errorf("got: %v", err)
 			}

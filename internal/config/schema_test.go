@@ -24,7 +24,7 @@ type object = map[string]any
 // required lists the keys without which Load refuses a mapping.
 var required = map[string][]string{
 	"Config": {"intents"}, "Cluster": {"name"}, "Receiver": {"name", "type"}, "Intent": {"name"}, "Target": {"name"},
-	"GNMI": {"address"}, "NETCONF": {"address"}, "APIC": {"urls"}, "NDO": {"url"},
+	"GNMI": {"address"}, "NETCONF": {"address"}, "SSH": {"address"}, "APIC": {"urls"}, "NDO": {"url"},
 }
 
 // schemaWriter derives a JSON Schema from the types that Load decodes into.
@@ -72,6 +72,8 @@ func (w *schemaWriter) of(t reflect.Type, enum string) object {
 		return define("text", object{"type": []string{"string", "number", "boolean"}})
 	case t == reflect.TypeFor[Strict](), t == reflect.TypeFor[Baseline]():
 		return define(strings.ToLower(t.Name()), object{"anyOf": []object{w.of(reflect.TypeFor[bool](), ""), w.mapping(t)}})
+	case t == reflect.TypeFor[Inventory]():
+		return define("inventory", object{"anyOf": []object{{"type": "string"}, w.mapping(t)}})
 	case kind == reflect.Bool:
 		return define("switch", orVariable(object{"enum": []any{true, false, "yes", "no", "on", "off"}}))
 	case kind == reflect.Int:

@@ -13,8 +13,6 @@ import (
 	"time"
 	"unicode"
 
-	"go.yaml.in/yaml/v4"
-
 	"github.com/netdrift/netdrift/internal/client/rest"
 	"github.com/netdrift/netdrift/internal/text/suggest"
 )
@@ -23,14 +21,20 @@ import (
 type Fleet struct {
 	Defaults    Defaults          `yaml:"defaults"`    // What every target has unless it says otherwise.
 	Credentials map[string]*Login `yaml:"credentials"` // Logins by name, for targets to share.
-	Inventory   Path              `yaml:"inventory"`   // YAML file with a list of more targets.
+	Inventory   Inventory         `yaml:"inventory"`   // More targets: a file with a list of them, or a mapping that names their source.
 	Targets     []Target          `yaml:"targets"`     // The devices and controllers.
+
+	// Listing is what the inventory gave, or nil if there is none.
+	Listing *Listing
 }
 
 // Defaults is what targets inherit.
 type Defaults struct {
 	Settings   `yaml:",inline"`
-	KnownHosts Path `yaml:"known_hosts"` // OpenSSH known_hosts file for all that is reached over SSH.
+	KnownHosts Path    `yaml:"known_hosts"` // OpenSSH known_hosts file for all that is reached over SSH.
+	Backup     *Backup `yaml:"backup"`      // Where the targets that have no address are backed up.
+
+	sshInterval time.Duration // in place of Interval, where the config gives none
 }
 
 // Target is one device or controller. Once resolved, it holds all that it inherits.
@@ -39,6 +43,8 @@ type Target struct {
 	Settings `yaml:",inline"`
 	GNMI     *GNMI    `yaml:"gnmi"`    // Read an IOS-XE device over gNMI.
 	NETCONF  *NETCONF `yaml:"netconf"` // Read an IOS-XE device over NETCONF. Beside gnmi, it only triggers reads.
+	SSH      *SSH     `yaml:"ssh"`     // Read an IOS-XE device's running configuration over SSH.
+	Backup   *Backup  `yaml:"backup"`  // Read an IOS-XE device's running configuration from a file.
 	APIC     *APIC    `yaml:"apic"`    // Read an ACI fabric.
 	NDO      *NDO     `yaml:"ndo"`     // Read a Nexus Dashboard Orchestrator.
 
@@ -132,8 +138,8 @@ func (f *Fleet) Names() []string {
 
 // Resolve checks a decoded fleet, adds the inventory to Targets, and gives each target what it inherits.
 func (f *Fleet) Resolve(d *Document) {
-	if !d.Given(&f.Targets) && f.Inventory == "" {
-		d.Refuse(&f.Targets, "there are no targets; list them under targets, or name an inventory file")
+	if !d.Given(&f.Targets) && !d.Given(&f.Inventory) {
+		d.Refuse(&f.Targets, "there are no targets; list them under targets, or name an inventory")
 	}
 	for _, login := range f.Credentials {
 		d.needFile(&login.KeyFile, "key_file")
@@ -141,43 +147,19 @@ func (f *Fleet) Resolve(d *Document) {
 	d.needFile(&f.Defaults.KnownHosts, "known_hosts")
 	f.resolveSettings(d, &f.Defaults.Settings)
 
-	inventory, named := f.readInventory(d), map[string]place{}
-	for _, targets := range [][]Target{f.Targets, inventory} {
-		for i := range targets {
-			t := &targets[i]
-			d.checkName(&t.Name, "target", named)
-			f.resolveSettings(d, &t.Settings)
-			t.inherit(d, &f.Defaults)
-			t.checkProtocols(d)
-			d.checkHosts(t.SyslogSources)
-		}
+	named := map[string]place{}
+	for i := range f.Targets {
+		f.resolveTarget(d, &f.Targets[i], named)
 	}
-	f.Targets = append(f.Targets, inventory...)
-	linkSites(f.Targets)
+	f.Targets = append(f.Targets, f.readInventory(d, named)...)
 }
 
-// readInventory takes a list of targets, bare or under the key targets.
-func (f *Fleet) readInventory(d *Document) []Target {
-	if f.Inventory == "" {
-		return nil
-	}
-	root, err := d.parse(string(f.Inventory))
-	if err != nil {
-		d.need(&f.Inventory, "inventory", func() error { return err })
-		return nil
-	}
-	var inventory struct {
-		Targets []Target `yaml:"targets"`
-	}
-	into, before := reflect.ValueOf(&inventory).Elem(), len(d.mistakes)
-	if root.Kind == yaml.SequenceNode {
-		into = into.Field(0)
-	}
-	d.decode(field{place{file: string(f.Inventory)}, "the inventory", ""}, root, into)
-	if len(d.mistakes) != before {
-		return nil
-	}
-	return inventory.Targets
+func (f *Fleet) resolveTarget(d *Document, t *Target, named map[string]place) {
+	d.checkName(&t.Name, "target", named)
+	f.resolveSettings(d, &t.Settings)
+	t.inherit(d, &f.Defaults)
+	t.checkProtocols(d)
+	d.checkHosts(t.SyslogSources)
 }
 
 var (
@@ -218,6 +200,7 @@ func (l *Login) inheritLogin(from Login) {
 const defaultTimeout = 2 * time.Minute
 
 func (t *Target) inherit(d *Document, defaults *Defaults) {
+	t.inheritText(d, defaults)
 	labels := map[string]string{}
 	maps.Copy(labels, defaults.Labels)
 	maps.Copy(labels, t.Labels)
@@ -241,17 +224,17 @@ func (t *Target) inherit(d *Document, defaults *Defaults) {
 			n.KnownHosts = cmp.Or(n.KnownHosts, defaults.KnownHosts)
 		}
 	}
-	if t.GNMI == nil && t.NETCONF == nil && t.APIC == nil && t.NDO == nil {
+	if !t.hasAddress() && t.Backup == nil {
 		t.Platform = cmp.Or(t.Platform, defaults.Platform)
 	}
 }
 
 // howToReach shows the least that each platform needs.
 var howToReach = map[string]string{
-	"iosxe": `gnmi: {address: "192.0.2.1:9339"} or netconf: {address: …}`,
+	"iosxe": `gnmi: {address: "192.0.2.1:9339"}, netconf: {address: …} or ssh: {address: …}`,
 	"aci":   `apic: {urls: ["https://apic.example.net"]}`,
 	"ndo":   `ndo: {url: "https://nd.example.net"}`,
-	"":      "gnmi, netconf, apic or ndo",
+	"":      "gnmi, netconf, ssh, backup, apic or ndo",
 }
 
 func (t *Target) checkProtocols(d *Document) {
@@ -275,6 +258,14 @@ func (t *Target) checkProtocols(d *Document) {
 		reach(n, "netconf", "iosxe")
 		n.check(d)
 	}
+	if s := t.SSH; s != nil {
+		reach(s, "ssh", "iosxe")
+		s.check(d)
+	}
+	if b := t.Backup; b != nil {
+		reach(b, "backup", "iosxe")
+		t.checkBackup(d)
+	}
 	if a := t.APIC; a != nil {
 		reach(a, "apic", "aci")
 		t.checkAPIC(d)
@@ -288,7 +279,8 @@ func (t *Target) checkProtocols(d *Document) {
 	switch {
 	case !reached:
 		d.Refuse(t, "target %q has no address; add %s", t.Name, howToReach[t.Platform])
-	case t.Username == "" && (t.GNMI == nil || t.NETCONF != nil || t.Password.IsSet()):
+	case !t.hasAddress(): // a backup needs no login
+	case t.Username == "" && (t.GNMI == nil || t.NETCONF != nil || t.SSH != nil || t.Password.IsSet()):
 		d.Refuse(t, "target %q has no username; add username, or credentials", t.Name)
 	case t.Username != "" && !t.Password.IsSet() && (t.KeyFile == "" || t.NDO != nil) && (t.GNMI == nil || t.TLS.CertFile == ""):
 		d.Refuse(t, "target %q has no password; add password: ${NAME}, or password_file", t.Name)

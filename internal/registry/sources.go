@@ -3,6 +3,7 @@ package registry
 import (
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/collector/apic"
+	"github.com/netdrift/netdrift/collector/cli"
 	"github.com/netdrift/netdrift/collector/gnmi"
 	ndocollector "github.com/netdrift/netdrift/collector/ndo"
 	"github.com/netdrift/netdrift/collector/netconf"
@@ -19,8 +20,27 @@ var kinds = []kind{
 	register("ndo", "mso", ndo.New, ndoSource),
 }
 
-// iosxeSource reads over gNMI where it can. NETCONF beside it tells of changes, and of who made them.
+// iosxeSource reads the models, the running configuration as text, or both.
 func iosxeSource(p *iosxe.Platform, clients *Clients, t config.Target) (collector.Source, error) {
+	var text collector.Source
+	switch {
+	case t.SSH != nil:
+		text = cli.NewSSH(clients.SSH(t, t.SSH.Address, t.SSH.KnownHosts, t.SSH.Fingerprint), p)
+	case t.Backup != nil:
+		text = cli.NewBackup(cli.BackupOptions{File: t.Backup.Path(), MaxAge: t.Backup.MaxAge}, p)
+	}
+	if t.GNMI == nil && t.NETCONF == nil {
+		return text, nil
+	}
+	models, err := modelSource(p, clients, t)
+	if err != nil || text == nil {
+		return models, err
+	}
+	return cli.Beside(models, text), nil
+}
+
+// modelSource reads over gNMI where it can. NETCONF beside it tells of changes, and of who made them.
+func modelSource(p *iosxe.Platform, clients *Clients, t config.Target) (collector.Source, error) {
 	if t.GNMI == nil {
 		return netconf.New(clients.NETCONF(t), p), nil
 	}

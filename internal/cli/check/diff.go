@@ -76,6 +76,9 @@ func (d Diff) Run() (*pb.Report, error) {
 		return nil, err
 	}
 	baseline, err := readBaseline(d.Baseline, d.Stdin, p)
+	if err == nil {
+		err = checkComparable(p, baseline, tree)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -140,6 +140,9 @@ func (f *Fleet) check(ctx context.Context, i int, options Options) assess.Assess
 	}
 	defer source.Close()
 	tree, err := f.readFrom(ctx, source, i, options.Timeout)
+	if err == nil {
+		err = checkComparable(t.Platform, baseline, tree)
+	}
 	if err != nil {
 		return unknown(err)
 	}

@@ -140,8 +140,24 @@ func readBaseline(path string, stdin io.Reader, p platform.Platform) (model.Node
 		return model.Node{}, err
 	}
 	tree, err := p.Decode(text)
+	if err == nil {
+		err = platform.CheckLiveFile(p, tree)
+	}
 	if err != nil {
 		return model.Node{}, fmt.Errorf("cannot read the baseline %s as %s: %w", f.name, p.Name(), err)
 	}
 	return tree, nil
+}
+
+// checkComparable refuses a baseline in a form that says nothing of the live tree, as CLI text beside YANG.
+func checkComparable(p platform.Platform, baseline, live model.Node) error {
+	policy, ok := p.(model.BaselinePolicy)
+	if !ok || !baseline.Exists() || !live.HasChildren() {
+		return nil
+	}
+	isCompared := func(top model.Node) bool { return !policy.Immaterial(model.Path{top.Step}, baseline, live) }
+	if !slices.ContainsFunc(slices.Concat(baseline.Sorted(), live.Sorted()), isCompared) {
+		return errors.New("the baseline and the live configuration have no root in common; save both in one form, as YANG or as CLI text")
+	}
+	return nil
 }

@@ -33,7 +33,7 @@ func (*Platform) CheckComplete(tree model.Node) error {
 	const causes = "the device may still be starting, or this user may lack the right to read it"
 	native := tree.Get("native")
 	switch {
-	case !native.Exists():
+	case !native.Exists() && !tree.Get("mdt-config-data").Exists(): // a file may hold telemetry subscriptions alone
 		return errors.New("the answer lacks native/version and all else of native: " + causes)
 	case native.Get("version").Value() == "":
 		return fmt.Errorf("the answer lacks native/version, so %w: %s", platform.ErrPartial, causes)

@@ -28,6 +28,7 @@ func TestDiffWithABaseline(t *testing.T) {
 		"fabric", liveTenant, "named", switchWith("a", `, "hostname": "lab\u00a01"`), "cyrillic", switchWith("a", `, "hostname": "l\u0430b"`),
 		"nac", stateOf(declaredVLAN, `iosxe_interface_ethernet.ethernet_unmanaged {"type": "GigabitEthernet", "name": "1", "device": "sw1"}`),
 		"empty", `<rpc-reply xmlns="urn:ietf:params:xml:ns:netconf:base:1.0"><data/></rpc-reply>`, "text", "version 17.9\nhostname lab\nend\n",
+		"bare", `{"Cisco-IOS-XE-native:native": {}}`,
 		"telemetry", `{"Cisco-IOS-XE-mdt-cfg:mdt-config-data": {"mdt-subscription": [{"subscription-id": 1}]}}`,
 		"rules.yaml", `
 intents: []
@@ -55,6 +56,9 @@ severity: [{labels: {site: lab}, path: /native/username, set: info}]`,
 		{"--intent state --baseline fabric --live old", 1, []string{"cannot read the baseline fabric as iosxe"}},
 		{"--intent state --baseline absent --live old", 1, []string{"cannot read absent"}},
 		{"--baseline empty --live user", 1, []string{"cannot read the baseline empty"}},
+		{"--baseline bare --live user", 2, []string{"username[name=guest]"}},
+		{"--intent state --live bare", 2, []string{"- missing"}},
+		{"--baseline text --live text", 0, nil},
 		{"--baseline text --live user", 1, []string{"no root in common"}},
 		{"--baseline telemetry --live telemetry", 0, nil},
 		{"--live old", 1, []string{"intent", "baseline"}},

@@ -1,10 +1,6 @@
 package platform
 
-import (
-	"errors"
-
-	"github.com/netdrift/netdrift/model"
-)
+import "github.com/netdrift/netdrift/model"
 
 // CompletenessChecker is a Platform that can tell a whole configuration from an answer that only looks like one.
 type CompletenessChecker interface {
@@ -12,18 +8,18 @@ type CompletenessChecker interface {
 	CheckComplete(tree model.Node) error
 }
 
-// ErrPartial marks a tree that holds a part of a configuration, as opposed to none of it.
-var ErrPartial = errors.New("it is not the whole configuration")
+// FileChecker is a Platform that can tell a live file which says nothing of a device.
+type FileChecker interface {
+	// CheckFile is given a file's text and its tree. Unlike a read, a file may be a part of the configuration,
+	// since people cut out the part that their intent is about.
+	CheckFile(text []byte, tree model.Node) error
+}
 
-// CheckLiveFile refuses a live file that says nothing of the device. Unlike a read, a file may be a part
-// of the configuration, since people cut out the part that their intent is about.
-func CheckLiveFile(p Platform, tree model.Node) error {
-	checker, ok := p.(CompletenessChecker)
-	if !ok {
-		return nil
+// DecodeLiveFile is Decode for a file that stands for a device, and refuses one that says nothing of it.
+func DecodeLiveFile(p Platform, text []byte) (model.Node, error) {
+	tree, err := p.Decode(text)
+	if checker, ok := p.(FileChecker); ok && err == nil {
+		err = checker.CheckFile(text, tree)
 	}
-	if err := checker.CheckComplete(tree); !errors.Is(err, ErrPartial) {
-		return err
-	}
-	return nil
+	return tree, err
 }

@@ -164,10 +164,7 @@ func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.
 		if err != nil {
 			return nil, model.Node{}, err
 		}
-		tree, err := p.Decode(text)
-		if err == nil {
-			err = platform.CheckLiveFile(p, tree)
-		}
+		tree, err := platform.DecodeLiveFile(p, text)
 		if err == nil {
 			return p, tree, nil
 		}

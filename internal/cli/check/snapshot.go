@@ -139,10 +139,7 @@ func readBaseline(path string, stdin io.Reader, p platform.Platform) (model.Node
 	if err != nil {
 		return model.Node{}, err
 	}
-	tree, err := p.Decode(text)
-	if err == nil {
-		err = platform.CheckLiveFile(p, tree)
-	}
+	tree, err := platform.DecodeLiveFile(p, text)
 	if err != nil {
 		return model.Node{}, fmt.Errorf("cannot read the baseline %s as %s: %w", f.name, p.Name(), err)
 	}

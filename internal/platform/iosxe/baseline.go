@@ -93,6 +93,9 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 	switch {
 	case len(path) == 1 && at.name == running.Root && now.Get("native").Exists():
 		return true // the text repeats native
+	case len(path) == 1 && at.name == "native":
+		hasOnlyText := func(tree model.Node) bool { return !tree.Child(last).Exists() && tree.Get(running.Root).Exists() }
+		return hasOnlyText(before) || hasOnlyText(now)
 	case len(path) == 1:
 		// Which roots are read depends on the intent, so one that only one tree has is no difference of the device's.
 		return before.Exists() && (!before.Child(last).Exists() || !now.Child(last).Exists())

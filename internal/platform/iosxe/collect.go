@@ -1,12 +1,14 @@
 package iosxe
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/platform"
+	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -33,12 +35,22 @@ func (*Platform) CheckComplete(tree model.Node) error {
 	const causes = "the device may still be starting, or this user may lack the right to read it"
 	native := tree.Get("native")
 	switch {
-	case !native.Exists() && !tree.Get("mdt-config-data").Exists(): // a file may hold telemetry subscriptions alone
+	case !native.Exists():
 		return errors.New("the answer lacks native/version and all else of native: " + causes)
 	case native.Get("version").Value() == "":
-		return fmt.Errorf("the answer lacks native/version, so %w: %s", platform.ErrPartial, causes)
+		return errors.New("the answer lacks native/version, so it is not the whole configuration: " + causes)
 	}
 	return nil
+}
+
+// CheckFile implements platform.FileChecker. A file that names native and holds nothing else says that native is empty.
+func (p *Platform) CheckFile(text []byte, tree model.Node) error {
+	isCutOut := func(root string) bool { return tree.Get(root).Exists() }
+	if slices.ContainsFunc([]string{"native", "mdt-config-data", running.Root}, isCutOut) ||
+		!tree.HasChildren() && bytes.Contains(text, []byte(`"`+NativeRoot+`"`)) {
+		return nil
+	}
+	return p.CheckComplete(tree)
 }
 
 // UnsavedPath returns the flag behind the question that reload asks. Older releases lack it.

@@ -65,6 +65,11 @@ func (b *block) split(level int) block {
 		sizes[home] += len(r.raw)
 		homes, rest = append(homes, uint8(home&(fanout-1))), rest[len(r.raw):]
 	}
+	buckets := make([]*block, fanout)
+	if home := homes[0]; sizes[home] == len(b.records) { // repeats of one child would be copied at every level
+		buckets[home] = seal(*b, level+1)
+		return block{blocks: buckets}
+	}
 	var records [fanout]strings.Builder
 	var below [fanout][]*block
 	for i, size := range sizes {
@@ -78,7 +83,6 @@ func (b *block) split(level int) block {
 			below[home], blocks = append(below[home], blocks[0]), blocks[1:]
 		}
 	}
-	buckets := make([]*block, fanout)
 	for i := range buckets {
 		buckets[i] = seal(block{records: records[i].String(), blocks: below[i]}, level+1)
 	}

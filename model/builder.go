@@ -2,6 +2,9 @@ package model
 
 import "slices"
 
+// maxSpare is the size past which a Builder gives up a buffer that it has emptied.
+const maxSpare = 1 << 20
+
 // Builder packs a tree as a decoder meets its nodes, depth first. The zero Builder is ready for Start,
 // and one that is used again keeps its buffers. Of two children with one step, the first counts.
 type Builder struct {
@@ -144,6 +147,9 @@ func (b *Builder) take(node openNode) Node {
 		clear(blocks)
 	}
 	b.records, b.blocks = b.records[:node.records], b.blocks[:node.blocks]
+	if cap(b.records) > maxSpare && len(children.records) > len(b.records) {
+		b.records = slices.Clone(b.records) // splitting the children takes as much again
+	}
 	return node.step.Empty().holding(children)
 }
 

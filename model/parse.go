@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -101,27 +102,34 @@ func (s *Schema) ParseExact(text string) (Path, error) {
 	return s.resolve(elements, (*Schema).childOrAdopted)
 }
 
-func (s *Schema) childOrAdopted(name string) *Schema {
-	if child := s.Child(name); child != nil {
-		return child
+// childOrAdopted prefers, of the adopted children that share a name, one that has the element's keys.
+func (s *Schema) childOrAdopted(element Element) *Schema {
+	found := s.Child(element.Name)
+	if found != nil {
+		return found
 	}
 	for _, child := range s.children.Load().byIndex {
-		if child.Name == name {
+		if child.Name != element.Name {
+			continue
+		}
+		isList := child.Shape == List || child.Shape == LeafList
+		if _, err := child.keyedStep(element.Keys); err == nil || !isList && len(element.Keys) == 0 {
 			return child
 		}
+		found = cmp.Or(found, child)
 	}
-	return nil
+	return found
 }
 
 // Resolve finds elements below s. Only the last may be a list without its keys. An unknown name gives a *NameError.
 func (s *Schema) Resolve(elements []Element) (Path, error) {
-	return s.resolve(elements, (*Schema).Child)
+	return s.resolve(elements, func(s *Schema, element Element) *Schema { return s.Child(element.Name) })
 }
 
-func (s *Schema) resolve(elements []Element, find func(*Schema, string) *Schema) (Path, error) {
+func (s *Schema) resolve(elements []Element, find func(*Schema, Element) *Schema) (Path, error) {
 	path := make(Path, 0, len(elements))
 	for i, element := range elements {
-		child := find(s, element.Name)
+		child := find(s, element)
 		if child == nil {
 			return nil, &NameError{Parent: s, Name: element.Name}
 		}

@@ -61,8 +61,8 @@ type Catalog interface {
 	Child(parent *Schema, name string) (Definition, bool)
 }
 
-// maxAdopted bounds the undefined names that devices can add below one node.
-const maxAdopted = 2048
+// MaxAdopted bounds the undefined names that devices can add below one node.
+const MaxAdopted = 2048
 
 // Schema is one place in a platform's tree. It grows as nodes are met, so a large model costs only what is used.
 type Schema struct {
@@ -159,7 +159,7 @@ func (s *Schema) Adopt(definition Definition) *Schema {
 	s.growing.Lock()
 	defer s.growing.Unlock()
 	next := *s.children.Load()
-	if child := next.adopted[name]; child != nil || len(next.adopted) >= maxAdopted {
+	if child := next.adopted[name]; child != nil || len(next.adopted) >= MaxAdopted {
 		return child
 	}
 	child := s.newChild(&next, definition)

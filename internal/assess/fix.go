@@ -15,6 +15,9 @@ import (
 // maxFix bounds a finding's edits, so that its event fits a broker's message.
 const maxFix = 64 << 10
 
+// maxSharing bounds the findings that show one fix. The edits for more would not fit maxFix, and are costly to plan.
+const maxSharing = 512
+
 // fix gives a finding's fix as it is shown. Findings whose own fixes would undo or need each other all show
 // one fix for all of them, so that a person can apply the shown fixes in any order.
 func (e *Expectation) fix(f model.Finding, tree model.Node) (fix *pb.Fix, cut bool) {
@@ -142,7 +145,7 @@ func (e *Expectation) sharedEdits(f model.Finding, tree model.Node) []*pb.Edit {
 	}
 
 	shared := e.shared.byFinding[f.Identity()]
-	if shared == nil || len(shared.findings) < 2 {
+	if shared == nil || len(shared.findings) < 2 || len(shared.findings) > maxSharing {
 		return nil
 	}
 	if !shared.planned {

@@ -19,6 +19,9 @@ import (
 // maxFileSize bounds what is held in memory whole: a live file, and anything from a pipe.
 const maxFileSize = 512 << 20
 
+// maxChunk bounds one read of an input whose size is not known.
+const maxChunk = 8 << 20
+
 // file is an input that can be read twice, since only an attempt tells an intent from a device's configuration.
 type file struct {
 	name string
@@ -64,18 +67,29 @@ func (f *file) text() ([]byte, error) {
 	return readAll(f.name, transform.NewReader(f, unicode.BOMOverride(transform.Nop)), f.size)
 }
 
+// readAll reads at most maxFileSize bytes. size is how many to expect, or 0.
 func readAll(name string, r io.Reader, size int64) ([]byte, error) {
-	var data bytes.Buffer
-	if size <= maxFileSize {
-		data.Grow(int(size) + bytes.MinRead)
-		if _, err := data.ReadFrom(io.LimitReader(r, maxFileSize+1)); err != nil {
+	errTooLarge := fmt.Errorf("%s: larger than the limit of %d MiB", name, maxFileSize>>20)
+	if size > maxFileSize {
+		return nil, errTooLarge
+	}
+	// A buffer that doubles would need three times the limit before it could refuse input without an end.
+	var chunks [][]byte
+	for total, next := 0, int(size)+bytes.MinRead; total <= maxFileSize; next = min(2*next, maxChunk) {
+		chunk := make([]byte, next)
+		n, err := io.ReadFull(r, chunk)
+		chunks, total = append(chunks, chunk[:n]), total+n
+		switch {
+		case err == nil, total > maxFileSize:
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
 			return nil, unreadable(name, err)
+		case len(chunks) == 1:
+			return chunks[0], nil
+		default:
+			return bytes.Join(chunks, nil), nil
 		}
 	}
-	if size > maxFileSize || data.Len() > maxFileSize {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, maxFileSize>>20)
-	}
-	return data.Bytes(), nil
+	return nil, errTooLarge
 }
 
 func unreadable(name string, err error) error {

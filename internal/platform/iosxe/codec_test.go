@@ -87,6 +87,10 @@ func TestDecodeRefuses(t *testing.T) {
 		{`<data><native><hostname>CANARY`, "ends too early"},
 		{"<data>\n<CANARY></data>", "line 2, column 16: this is not valid XML"},
 		{`<!DOCTYPE d [<!ENTITY e "CANARY">]><data>&e;</data>`, "not valid XML"},
+		{`<data>` + strings.Repeat("<a>", 200), "more than 128 deep"},
+		{`{"native":{"hostname":"` + strings.Repeat("x", maxValue) + `"}}`, "longer than 8 MiB"},
+		{`<native><hostname>x` + strings.Repeat("x", maxValue) + `</hostname></native>`, "longer than 8 MiB"},
+		{`<native` + strings.Repeat(` a=""`, maxTag) + `/>`, "a tag is longer"},
 		{strings.Repeat("<a>", 200), "more than 128 deep"},
 	} {
 		_, err := New(model.MaskKey{}).Decode([]byte(c.input))

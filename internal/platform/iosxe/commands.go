@@ -11,7 +11,7 @@ import (
 
 // Commands implements platform.CLI.
 func (p *Platform) Commands(finding model.Finding, live model.Node) platform.Commands {
-	if len(finding.Path) == 0 {
+	if len(finding.Path) == 0 || inLongList(finding, live) {
 		return platform.Commands{}
 	}
 	have := withFinding(finding, live)
@@ -100,7 +100,7 @@ func declared(claim *model.Claim, owner *model.Owner) (node model.Node, complete
 	schema := claim.Step().Schema
 	switch demand := claim.Demand(); {
 	case demand == model.Valued:
-		return schema.Leaf(claim.Value()), !platform.IsPattern(claim.Value())
+		return schema.Leaf(claim.Value()), !platform.IsPattern(claim.Value()) && !describesVLANs(claim)
 	case schema.Shape == model.Leaf && schema.Secret && (demand == model.Withheld || demand == model.Required):
 		return schema.Leaf(model.Hidden), true
 	case demand == model.Withheld || demand == model.Disputed || schema.Shape == model.Leaf:

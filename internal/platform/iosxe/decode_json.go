@@ -14,7 +14,7 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// jsonDecoder turns tokens straight into a tree. Only what the catalog does not have takes the way through elements.
+// jsonDecoder turns tokens straight into a tree. Only what the catalog does not have is read as elements.
 type jsonDecoder struct {
 	packer
 	tokens   jsontext.Decoder
@@ -242,20 +242,33 @@ func (d *jsonDecoder) node(step model.Step) error {
 
 // misfit reads a value that is not of the kind that the shape of s suggests. Nearly always it is a flag's [null].
 func (d *jsonDecoder) misfit(s *model.Schema) error {
-	raw, err := d.tokens.ReadValue()
-	if err != nil {
-		return err
-	}
+	raw := d.shortValue()
 	switch {
 	case string(raw) == "null" && !d.exacting, string(raw) == "false" && s.Shape == model.Presence && !d.exacting:
-		return nil
+		return d.tokens.SkipValue()
 	case s.Shape == model.Presence && (isEmptyValue(raw) || string(raw) == "true" || string(raw) == "null"):
 		d.Add(s.Step().Empty())
-		return nil
+		return d.tokens.SkipValue()
 	case d.exacting && (!isEmptyValue(raw) || !typeOfLeaf(s).has("empty")):
 		return fmt.Errorf("%s takes %s", s.Name, jsonForms[s.Shape])
 	}
-	return d.packRaw(s.Parent(), wireName(s), raw)
+	return d.pack(s.Parent(), &jsonReader{jsonDecoder: d, name: wireName(s)})
+}
+
+// shortValue returns, without reading it, the next value if that is null, a boolean, or an array up to its first closing bracket.
+func (d *jsonDecoder) shortValue() []byte {
+	switch d.tokens.PeekKind() {
+	case 'n':
+		return []byte("null")
+	case 't':
+		return []byte("true")
+	case 'f':
+		return []byte("false")
+	case '[':
+		rest := bytes.TrimLeft(d.tokens.UnreadBuffer(), ":, \t\r\n")
+		return rest[:bytes.IndexByte(rest, ']')+1]
+	}
+	return nil
 }
 
 var jsonForms = map[model.Shape]string{
@@ -275,33 +288,95 @@ func (d *jsonDecoder) unknown(parent *model.Schema, name string) error {
 	if d.exacting {
 		return unknownName(parent, name)
 	}
-	raw, err := d.tokens.ReadValue()
-	if err != nil {
-		return err
-	}
-	return d.packRaw(parent, name, raw)
+	return d.pack(parent, &jsonReader{jsonDecoder: d, name: name})
 }
 
-func (d *jsonDecoder) packRaw(parent *model.Schema, name string, raw []byte) error {
-	value, err := jsondoc.Parse(raw)
-	if err != nil || d.Depth()+depthOf(value) > model.MaxDepth {
-		return errTooDeep // the tokenizer has passed all else
-	}
-	return d.pack(parent, appendElements(nil, name, value))
+// jsonReader is the elementReader of one member's value. It gives the elements that XML would have for that.
+type jsonReader struct {
+	*jsonDecoder
+	name    string
+	started bool
+	open    []openValue // the objects and arrays that have not ended
 }
 
-func depthOf(value *jsondoc.Value) int {
-	deepest := 0
-	for item := range value.All() {
-		deepest = max(deepest, depthOf(item))
+type openValue struct {
+	name    string
+	isArray bool
+}
+
+func (r *jsonReader) next() (element, bool, error) {
+	for {
+		name, ok, err := r.nextValue()
+		if err != nil || !ok {
+			return element{}, false, err
+		}
+		switch kind := r.tokens.PeekKind(); {
+		case strings.HasPrefix(name, "@"): // an annotation is no configuration
+			err = r.tokens.SkipValue()
+		case kind == '[' || kind == '{':
+			r.open = append(r.open, openValue{name, kind == '['})
+			err = r.descend()
+			if kind == '{' {
+				return r.object(name, err)
+			}
+		case kind == 'n':
+			return element{name: name}, true, r.skip()
+		default:
+			text, err := r.scalar()
+			return element{name: name, text: string(text)}, true, err
+		}
+		if err != nil {
+			return element{}, false, err
+		}
 	}
-	return deepest + 1
+}
+
+func (r *jsonReader) descend() error {
+	if r.tokens.StackDepth() >= model.MaxDepth || r.Depth()+len(r.open) > model.MaxDepth {
+		return errTooDeep
+	}
+	return r.skip()
+}
+
+// object returns the element of an object that has just been entered, which is no parent if it ends at once.
+func (r *jsonReader) object(name string, err error) (element, bool, error) {
+	if err != nil || r.tokens.PeekKind() != '}' {
+		return element{name: name, isParent: true}, true, err
+	}
+	r.open = r.open[:len(r.open)-1]
+	return element{name: name}, true, r.skip()
+}
+
+// nextValue moves to the next value of the innermost object, and returns its name. It reports false as that object ends.
+func (r *jsonReader) nextValue() (name string, ok bool, err error) {
+	if !r.started {
+		r.started = true
+		return r.name, true, nil
+	}
+	for len(r.open) > 0 {
+		innermost := r.open[len(r.open)-1]
+		switch kind := r.tokens.PeekKind(); {
+		case kind == ']' || kind == '}':
+			r.open = r.open[:len(r.open)-1]
+			if err := r.skip(); err != nil || !innermost.isArray {
+				return "", false, err
+			}
+		case innermost.isArray:
+			return innermost.name, true, nil
+		default:
+			text, err := r.scalar()
+			return string(text), true, err
+		}
+	}
+	return "", false, nil
 }
 
 // scalar returns the text of a name, string, number or boolean. It is valid until the next read.
 func (d *jsonDecoder) scalar() ([]byte, error) {
 	raw, err := d.tokens.ReadValue()
 	switch {
+	case len(raw) > maxValue:
+		return nil, errLongValue
 	case err != nil || raw[0] != '"':
 		return bytes.TrimSuffix(raw, []byte(".0")), err // some tools write every number as a float
 	case bytes.IndexByte(raw, '\\') < 0:

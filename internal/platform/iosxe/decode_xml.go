@@ -6,131 +6,225 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/netdrift/netdrift/model"
 )
 
-// maxElements bounds the memory that an XML document takes while it is read.
-const maxElements = 2 << 20
+// maxTag bounds a start tag, whose attributes take many times their size in memory.
+const maxTag = 64 << 10
 
+var errNoData = errors.New("this NETCONF reply holds no data: it is an error, or does not answer a get-config")
+
+// decodeXML reads the modules' roots, with or without NETCONF's envelope. Its errors give the place and never the content.
 func (p *Platform) decodeXML(data []byte) (model.Node, error) {
-	top, err := parseXML(data)
-	if err == nil {
-		top, err = p.unwrap(top)
-	}
-	if err != nil {
+	r := newXMLReader(data)
+	tree, err := p.readEnvelope(r, true)
+	switch {
+	case errors.Is(err, errNoData), errors.Is(err, errNotIOSXE):
 		return model.Node{}, err
+	case err != nil:
+		return model.Node{}, r.locate(err)
 	}
-	b := packer{definitions: p.definitions}
-	b.Start(p.schema.Step())
-	if err := b.pack(p.schema, top); err != nil {
-		return model.Node{}, err
-	}
-	return p.finish(b.Finish()), nil
+	return p.finish(tree), nil
 }
 
-// unwrap takes the modules' roots out of NETCONF's envelope.
-func (p *Platform) unwrap(top []element) ([]element, error) {
-	find := func(name string) int {
-		return slices.IndexFunc(top, func(e element) bool { return strings.HasSuffix(":"+e.name, ":"+name) })
-	}
-	if reply := find("rpc-reply"); reply >= 0 {
-		if top = top[reply].children; find("data") < 0 {
-			return nil, errors.New("this NETCONF reply holds no data: it is an error, or does not answer a get-config")
+// readEnvelope reads the top elements of a document, or the children of an rpc-reply.
+func (p *Platform) readEnvelope(r *xmlReader, isTop bool) (tree model.Node, err error) {
+	bare := packer{definitions: p.definitions}
+	bare.Start(p.schema.Step())
+	roots, hasRoot := siblings{packer: &bare, parent: p.schema}, false
+	for {
+		e, ok, err := r.next()
+		if err != nil {
+			return model.Node{}, err
+		}
+		if !ok {
+			break
+		}
+		_, name := splitName(e.name)
+		switch {
+		case tree.Exists():
+			err = r.skip(e)
+		case name == "data" || name == "config":
+			tree, err = p.readRoots(e, r)
+		case name == "rpc-reply" && isTop && e.isParent:
+			tree, err = p.readEnvelope(r, false)
+		case name == "rpc-reply" && isTop:
+			err = errNoData
+		case name == "hello" || !isTop:
+			err = r.skip(e)
+		default:
+			hasRoot = hasRoot || p.schema.Child(e.name) != nil
+			err = roots.add(e, r)
+		}
+		if err != nil {
+			return model.Node{}, err
 		}
 	}
-	if data := max(find("data"), find("config")); data >= 0 {
-		return top[data].children, nil
+	switch {
+	case tree.Exists():
+		return tree, nil
+	case !isTop:
+		return model.Node{}, errNoData
+	case !hasRoot:
+		return model.Node{}, errNotIOSXE
 	}
-	if !slices.ContainsFunc(top, func(e element) bool { return p.schema.Child(e.name) != nil }) {
-		return nil, errNotIOSXE
-	}
-	return top, nil
+	err = roots.finish()
+	return bare.Finish(), err
 }
 
-type xmlParser struct {
+func (p *Platform) readRoots(data element, r *xmlReader) (model.Node, error) {
+	b := packer{definitions: p.definitions}
+	b.Start(p.schema.Step())
+	if data.isParent {
+		if err := b.pack(p.schema, r); err != nil {
+			return model.Node{}, err
+		}
+	}
+	return b.Finish(), nil
+}
+
+// xmlReader is the elementReader of XML.
+type xmlReader struct {
 	*xml.Decoder
+	data     []byte
+	open     []openElement
 	prefixes []xml.Attr // the declarations in scope
-	elements int
+	// firstChild is the start tag that showed an element to be a parent.
+	firstChild *xml.StartElement
 }
 
-// parseXML reads a document's top elements. Its errors give the place and never the content.
-func parseXML(data []byte) ([]element, error) {
+type openElement struct {
+	namespace     string
+	outerPrefixes int
+}
+
+func newXMLReader(data []byte) *xmlReader {
 	data = bytes.TrimSuffix(bytes.TrimSpace(data), []byte("]]>]]>")) // a saved reply may keep its frame
-	p := xmlParser{Decoder: xml.NewDecoder(bytes.NewReader(data))}
-	p.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil } // it is UTF-8 by now
-	var document element
-	err := p.content(&document, "", 0)
-	if errors.Is(err, io.EOF) {
-		return document.children, nil
-	}
+	r := &xmlReader{Decoder: xml.NewDecoder(bytes.NewReader(data)), data: data, open: []openElement{{}}}
+	r.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil } // it is UTF-8 by now
+	return r
+}
+
+func (r *xmlReader) locate(err error) error {
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		if err = errors.New("this is not valid XML"); strings.Contains(syntax.Msg, "EOF") {
+		err = errors.New("this is not valid XML")
+		if strings.Contains(syntax.Msg, "EOF") {
 			err = errors.New("the XML ends too early")
 		}
 	}
-	line, column := p.InputPos()
-	return nil, fmt.Errorf("line %d, column %d: %w", line, column, err)
+	line, column := r.InputPos()
+	return fmt.Errorf("line %d, column %d: %w", line, column, err)
 }
 
-// content reads up to the end of an element, which is in the given namespace.
-func (p *xmlParser) content(e *element, namespace string, depth int) error {
-	var text []byte
+func (r *xmlReader) token() (xml.Token, error) {
+	rest := r.data[r.InputOffset():]
+	isTag := len(rest) > maxTag && rest[0] == '<' && rest[1] != '!'
+	if isTag && bytes.IndexByte(rest[:maxTag], '>') < 0 {
+		return nil, fmt.Errorf("a tag is longer than %d KiB", maxTag>>10)
+	}
+	return r.Token()
+}
+
+func (r *xmlReader) next() (element, bool, error) {
+	if start := r.firstChild; start != nil {
+		r.firstChild = nil
+		return r.element(*start)
+	}
 	for {
-		token, err := p.Token()
+		token, err := r.token()
+		if errors.Is(err, io.EOF) {
+			return element{}, false, nil // inside an element, the decoder calls that a syntax error
+		}
 		if err != nil {
-			return err
+			return element{}, false, err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			child, err := p.element(token, namespace, depth+1)
-			if err != nil {
-				return err
-			}
-			e.children = append(e.children, child)
-		case xml.CharData:
-			if len(e.children) == 0 {
-				text = append(text, token...)
-			}
+			return r.element(token)
 		case xml.EndElement:
-			if len(e.children) == 0 {
-				e.text = string(text)
-			}
-			return nil
+			r.leave()
+			return element{}, false, nil
 		}
 	}
 }
 
-func (p *xmlParser) element(start xml.StartElement, parentNamespace string, depth int) (element, error) {
-	if p.elements++; p.elements > maxElements {
-		return element{}, fmt.Errorf("the XML has more than %d elements", maxElements)
-	}
-	if depth > model.MaxDepth {
-		return element{}, errTooDeep
-	}
+// element reads from a start tag to its end tag, or to the start tag of a child.
+func (r *xmlReader) element(start xml.StartElement) (element, bool, error) {
 	e := element{name: start.Name.Local}
-	if module := start.Name.Space; module != parentNamespace && module != "" {
-		e.name = moduleOf(module) + ":" + e.name
+	if namespace := start.Name.Space; namespace != r.open[len(r.open)-1].namespace && namespace != "" {
+		e.name = moduleOf(namespace) + ":" + e.name
 	}
-	outer := len(p.prefixes)
+	if err := r.enter(start); err != nil {
+		return element{}, false, err
+	}
+	var text []byte
+	for {
+		token, err := r.token()
+		if err != nil {
+			return element{}, false, err
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			e.isParent, r.firstChild = true, &token
+			return e, true, nil
+		case xml.CharData:
+			if len(text)+len(token) > maxValue {
+				return element{}, false, errLongValue
+			}
+			text = append(text, token...)
+		case xml.EndElement:
+			e.text = string(text)
+			e.identity = r.identity(e.text)
+			r.leave()
+			return e, true, nil
+		}
+	}
+}
+
+func (r *xmlReader) enter(start xml.StartElement) error {
+	if len(r.open) > model.MaxDepth {
+		return errTooDeep
+	}
+	r.open = append(r.open, openElement{start.Name.Space, len(r.prefixes)})
 	for _, attribute := range start.Attr {
 		if attribute.Name.Space == "xmlns" {
-			p.prefixes = append(p.prefixes, attribute)
+			r.prefixes = append(r.prefixes, attribute)
 		}
 	}
-	if len(p.prefixes) > model.MaxDepth {
-		return element{}, fmt.Errorf("the XML has more than %d prefixes in scope", model.MaxDepth)
+	if len(r.prefixes) > model.MaxDepth {
+		return fmt.Errorf("the XML has more than %d prefixes in scope", model.MaxDepth)
 	}
-	err := p.content(&e, start.Name.Space, depth)
-	if prefix, name, ok := strings.Cut(strings.TrimSpace(e.text), ":"); ok {
-		for _, declared := range p.prefixes {
-			if declared.Name.Local == prefix {
-				e.identity = moduleOf(declared.Value) + ":" + name
-			}
+	return nil
+}
+
+func (r *xmlReader) leave() {
+	last := len(r.open) - 1
+	r.prefixes, r.open = r.prefixes[:r.open[last].outerPrefixes], r.open[:last]
+}
+
+// identity returns a text that begins with a prefix in scope with that prefix's module in its place, or else "".
+func (r *xmlReader) identity(text string) (identity string) {
+	prefix, name, ok := strings.Cut(strings.TrimSpace(text), ":")
+	for _, declared := range r.prefixes {
+		if ok && declared.Name.Local == prefix {
+			identity = moduleOf(declared.Value) + ":" + name
 		}
 	}
-	p.prefixes = p.prefixes[:outer]
-	return e, err
+	return identity
+}
+
+// skip reads past all that lies below an element.
+func (r *xmlReader) skip(e element) error {
+	for e.isParent {
+		child, ok, err := r.next()
+		if err != nil || !ok {
+			return err
+		}
+		if err := r.skip(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,10 +2,8 @@ package iosxe
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -14,28 +12,15 @@ type element struct {
 	name     string // with "module:" in front where the module changes
 	text     string
 	identity string // if the text begins with an XML prefix: the text with that prefix's module in its place
-	children []element
+	isParent bool   // its children are read next
 }
 
-func (e *element) isBlank() bool { return strings.TrimSpace(e.text) == "" }
+func (e *element) isLeaf() bool { return !e.isParent && strings.TrimSpace(e.text) != "" }
 
-// appendElements appends a JSON member as the elements that XML would have for it.
-func appendElements(to []element, name string, value *jsondoc.Value) []element {
-	if strings.HasPrefix(name, "@") {
-		return to // an annotation is no configuration
-	}
-	e := element{name: name, text: value.String()}
-	for item := range value.All() {
-		if value.Is(jsondoc.Array) {
-			to = appendElements(to, name, item)
-		} else {
-			e.children = appendElements(e.children, item.Name, item)
-		}
-	}
-	if value.Is(jsondoc.Array) {
-		return to
-	}
-	return append(to, e)
+// elementReader reads a document depth first, and so never holds more of it than one value.
+type elementReader interface {
+	// next returns the next child of the innermost parent that has not ended, or reports false once as that ends.
+	next() (e element, ok bool, err error)
 }
 
 // packer packs elements into a tree.
@@ -44,31 +29,163 @@ type packer struct {
 	definitions definitions
 }
 
-// pack adds elements to the open node, whose schema is parent.
-func (b *packer) pack(parent *model.Schema, elements []element) error {
-	var unknown []element
-	for i := range elements {
-		e := &elements[i]
-		switch s := parent.Child(e.name); {
-		case s == nil:
-			unknown = append(unknown, *e)
-		case holdsValue(s):
-			if len(e.children) > 0 {
-				unknown = append(unknown, *e)
-			} else {
-				b.Leaf(s, []byte(e.value(s)))
-			}
-		case len(e.children) == 0 && !e.isBlank():
-			unknown = append(unknown, *e)
-		default:
-			b.Open(s)
-			if err := b.pack(s, e.children); err != nil {
-				return err
-			}
-			b.Close()
+// pack adds elements to the open node, whose schema is parent, until their parent ends.
+func (b *packer) pack(parent *model.Schema, from elementReader) error {
+	children := siblings{packer: b, parent: parent}
+	for {
+		e, ok, err := from.next()
+		switch {
+		case err != nil:
+			return err
+		case !ok:
+			return children.finish()
+		}
+		if err := children.add(e, from); err != nil {
+			return err
 		}
 	}
-	return b.packUnknown(parent, unknown)
+}
+
+// siblings packs the children of one node. XML cannot tell a list of one entry from a single node, so JSON is not
+// asked either: a name that the catalog lacks is a list's where it is repeated.
+type siblings struct {
+	*packer
+	parent *model.Schema
+
+	// unknown holds the first element of each such name, since that waits to see whether another follows.
+	unknown map[string]*firstOfName
+	order   []*firstOfName
+}
+
+type firstOfName struct {
+	element
+	node     model.Node // its content, unless it is a leaf
+	repeated bool
+	// last is "=" and the text of the latest entry without children. A repeat of it would only take up room.
+	last string
+}
+
+func (c *siblings) add(e element, from elementReader) error {
+	switch s := c.parent.Child(e.name); {
+	case s == nil, holdsValue(s) && e.isParent, !holdsValue(s) && e.isLeaf():
+		return c.addUnknown(e, from)
+	case holdsValue(s):
+		c.Leaf(s, []byte(e.value(s)))
+	default:
+		c.Open(s)
+		if e.isParent {
+			if err := c.pack(s, from); err != nil {
+				return err
+			}
+		}
+		c.Close()
+	}
+	return nil
+}
+
+// addUnknown adds an element that the catalog does not have, or has in another shape.
+func (c *siblings) addUnknown(e element, from elementReader) (err error) {
+	first := c.unknown[e.name]
+	if first == nil {
+		return c.holdFirst(e, from)
+	}
+	if !first.repeated {
+		first.repeated = true
+		if err := c.addAdopted(first.element, first.node, true); err != nil {
+			return err
+		}
+		first.node = model.Node{}
+	}
+	var node model.Node
+	if !e.isLeaf() {
+		if node, err = c.content(e, model.List, from); err != nil {
+			return err
+		}
+	}
+	if !e.isParent {
+		if first.last == "="+e.text {
+			return nil
+		}
+		first.last = "=" + e.text
+	}
+	return c.addAdopted(e, node, true)
+}
+
+func (c *siblings) holdFirst(e element, from elementReader) (err error) {
+	if len(c.order) >= model.MaxAdopted {
+		return c.errTooManyNames()
+	}
+	if c.unknown == nil {
+		c.unknown = map[string]*firstOfName{}
+	}
+	first := &firstOfName{element: e}
+	c.unknown[e.name], c.order = first, append(c.order, first)
+	if !e.isLeaf() {
+		first.node, err = c.content(e, model.Presence, from)
+	}
+	return err
+}
+
+func (c *siblings) finish() error {
+	for _, first := range c.order {
+		if first.repeated {
+			continue
+		}
+		if err := c.addAdopted(first.element, first.node, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// content reads all below an unknown element, as a node of that shape.
+func (c *siblings) content(e element, shape model.Shape, from elementReader) (model.Node, error) {
+	s := c.definitions.adopt(c.parent, e.name, shape)
+	if s == nil {
+		return model.Node{}, c.errTooManyNames()
+	}
+	if !e.isParent {
+		return s.Step().Empty(), nil
+	}
+	below := packer{definitions: c.definitions}
+	below.Start(s.Step())
+	err := below.pack(s, from)
+	return below.Finish(), err
+}
+
+// addAdopted adds an unknown leaf, or else node. An entry of a list whose keys are not known is named by its content.
+func (c *siblings) addAdopted(e element, node model.Node, repeated bool) error {
+	shape := model.Presence
+	switch {
+	case e.isLeaf() && repeated:
+		shape = model.LeafList
+	case e.isLeaf():
+		shape = model.Leaf
+	case repeated:
+		shape = model.List
+	}
+	s := node.Schema
+	if s == nil || s.Shape != shape {
+		s = c.definitions.adopt(c.parent, e.name, shape)
+	}
+	switch {
+	case s == nil:
+		return c.errTooManyNames()
+	case e.isLeaf():
+		c.Leaf(s, []byte(e.value(s)))
+		return nil
+	case node.Schema != s:
+		node = copyAt(s.Step(), node)
+	}
+	if repeated {
+		node.Step = s.Step(node.Digest()[:12])
+	}
+	c.Add(node)
+	return nil
+}
+
+func (c *siblings) errTooManyNames() error {
+	return fmt.Errorf("too many names below %q are in no known model", c.parent.Name)
 }
 
 // value returns the text as a leaf's value. White space counts only in a string, and there not if it is indentation.
@@ -92,53 +209,4 @@ func (e *element) value(s *model.Schema) string {
 func isIndented(text string) bool {
 	unpadded := strings.TrimRight(text, " \t")
 	return strings.HasPrefix(text, "\n") || unpadded != text && strings.HasSuffix(unpadded, "\n")
-}
-
-// packUnknown adds elements that the catalog does not have, or has in another shape. XML cannot tell a list of
-// one entry from a single node, so JSON is not asked either: a name is a list's where it is repeated.
-func (b *packer) packUnknown(parent *model.Schema, elements []element) error {
-	if len(elements) == 0 {
-		return nil
-	}
-	count := map[string]int{}
-	for _, e := range elements {
-		count[e.name]++
-	}
-	for e := range slices.Values(elements) {
-		isLeaf, repeated := len(e.children) == 0 && !e.isBlank(), count[e.name] > 1
-		shape := model.Presence
-		switch {
-		case isLeaf && repeated:
-			shape = model.LeafList
-		case isLeaf:
-			shape = model.Leaf
-		case repeated:
-			shape = model.List
-		}
-		s := b.definitions.adopt(parent, e.name, shape)
-		if s == nil {
-			return fmt.Errorf("too many names below %q are in no known model", parent.Name)
-		}
-		if isLeaf {
-			b.Leaf(s, []byte(e.value(s)))
-		} else if err := b.packUnknownNode(s, e.children); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// packUnknownNode names an entry of a list whose keys are not known by its content.
-func (b *packer) packUnknownNode(s *model.Schema, children []element) error {
-	below := packer{definitions: b.definitions}
-	below.Start(s.Step())
-	if err := below.packUnknown(s, children); err != nil {
-		return err
-	}
-	node := below.Finish()
-	if s.Shape == model.List {
-		node.Step = s.Step(node.Digest()[:12])
-	}
-	b.Add(node)
-	return nil
 }

@@ -38,10 +38,18 @@ var _ platform.Repairer = (*Platform)(nil)
 // Fix implements platform.Platform. It gives a gNMI Set and a NETCONF edit-config that do the same.
 func (p *Platform) Fix(finding model.Finding, live model.Node) platform.Fix {
 	fix := platform.Fix{ApplyFails: whyApplyFails(finding)}
-	if r, err := p.repaired([]model.Finding{finding}, live); err != nil {
+	isLong := inLongList(finding, live)
+	if isLong {
+		finding, live = p.aroundEntry(finding, live)
+	}
+	r, err := p.repaired([]model.Finding{finding}, live)
+	if err != nil {
 		fix.Refusal = err.Error()
-	} else {
-		fix.Edits = r.forward.edits()
+		return fix
+	}
+	fix.Edits = r.forward.edits()
+	if isLong { // these would write the whole list
+		fix.Edits = slices.DeleteFunc(fix.Edits, func(edit platform.Edit) bool { return edit.Protocol == "gnmi" && edit.Operation != "update" })
 	}
 	return fix
 }
@@ -136,15 +144,19 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 // withoutRivals removes the other cases of the choices that a node lies in. A device drops them when the node is written,
 // so undoing the repair must bring them back.
 func withoutRivals(tree model.Node, path model.Path) model.Node {
-	if tree.At(path).Exists() {
+	own, without := path.Last().Schema, tree
+	if len(own.Cases) == 0 {
 		return tree
 	}
 	for sibling := range tree.At(path.Parent()).Children() {
-		if path.Last().Schema.Excludes(sibling.Schema) {
-			tree = tree.Without(path.Parent().Append(sibling.Step))
+		if sibling.Schema == own {
+			return tree // its case is in use already
+		}
+		if own.Excludes(sibling.Schema) {
+			without = without.Without(path.Parent().Append(sibling.Step))
 		}
 	}
-	return tree
+	return without
 }
 
 func (p *Platform) remove(r *repair, path model.Path) error {

@@ -145,3 +145,29 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 		t.Error("that is less than 95%")
 	}
 }
+
+func TestAFixInALongListNamesOnlyItsEntry(t *testing.T) {
+	entries := func(from, to int) string {
+		var quoted []string
+		for i := from; i < to; i++ {
+			quoted = append(quoted, fmt.Sprintf(`"1:%d"`, i))
+		}
+		return strings.Join(quoted, ",")
+	}
+	claims, _ := declare(`iosxe_route_map {"name":"M","entries":[{"seq":10,"set_interfaces":[` + entries(0, longList+9) + `]}]}`)
+	live := native(t, `"route-map":[{"name":"M","route-map-without-order-seq":[{"seq_no":10,"set":{"interface-list":[`+entries(2, longList+10)+`]}}]}]`)
+	found := compare.All(claims, live, compare.Options{})
+	wants := []string{`yang:value="1:2">1:0<`, `yang:value="1:2">1:1<`, fmt.Sprintf(`"remove">1:%d<`, longList+9)}
+	if len(found) != len(wants) {
+		t.Fatalf("findings: %q", brief(found))
+	}
+	for i, finding := range found {
+		edits := xe.Fix(finding, live).Edits
+		if len(edits) != 1 || !strings.Contains(edits[0].Body, wants[i]) || strings.Contains(edits[0].Body, "1:100") {
+			t.Errorf("got %v, want only %s", edits, wants[i])
+		}
+	}
+	if edits := xe.Repair(found, live).Edits; edits[0].Protocol != "gnmi" || strings.Count(edits[0].Body, ",") != longList+8 {
+		t.Errorf("the repair of all is %v", edits)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/platform/iosxe/running"
@@ -26,7 +27,9 @@ const (
 	NativeRoot = nativeModule + ":native"
 
 	// maxDocument bounds what is decoded at once. The largest stacks have a few megabytes of configuration.
-	maxDocument = 128 << 20
+	maxDocument = 512 << 20
+	// maxValue bounds one name or value. A certificate or a banner has a few kilobytes.
+	maxValue = 8 << 20
 )
 
 // Platform implements platform.Platform.
@@ -35,6 +38,7 @@ type Platform struct {
 	definitions definitions
 	twins       sync.Map // *model.Schema to []twin
 	hashes      sync.Map // platform.Hash to whether it matches
+	successors  atomic.Pointer[successors]
 }
 
 var (
@@ -105,6 +109,8 @@ func checkSize(data []byte) error {
 	}
 	return nil
 }
+
+var errLongValue = fmt.Errorf("a value is longer than %d MiB", maxValue>>20)
 
 var errTooDeep = fmt.Errorf("the configuration is nested more than %d deep", model.MaxDepth)
 

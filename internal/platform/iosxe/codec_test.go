@@ -234,6 +234,11 @@ func TestOneEditGivesOneFinding(t *testing.T) {
 			if node.Schema.Shape != model.Leaf || node.Schema.Secret {
 				return
 			}
+			for end := range path {
+				if above := path[:end+1]; xe.MakerOf(above, tree.At(above)) == model.Device {
+					return // a snapshot does not declare what the device makes
+				}
+			}
 			found := compare.All(claims, tree.With(path.Parent(), node.Schema.Leaf("edited")), strict)
 			if len(found) != 1 || found[0].Kind != model.Changed || found[0].Path.Identity() != path.Identity() {
 				t.Errorf("seed %d: editing %s gives %q", seed, path, brief(found))

@@ -140,7 +140,7 @@ func TestATenantThatIsTooBigIsSplit(t *testing.T) {
 	if err := r.Delete("alice", "uni/tn-t0"); err != nil {
 		t.Fatal(err)
 	}
-	if findings := r.findings(t); len(findings) != 252 {
+	if findings := r.findings(t); len(findings) != 1 || findings[0].Includes != 251 {
 		t.Errorf("got %d findings", len(findings))
 	}
 

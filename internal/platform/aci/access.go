@@ -34,6 +34,9 @@ func accountOf(live model.Node) account {
 	for _, name := range recorded(live, signerList) {
 		a.roles = rolesOfUser(live, name)
 	}
+	if a.has(false, "admin") {
+		a.roles = []string{allDomains + "/admin"} // further roles show it nothing more
+	}
 	return a
 }
 

@@ -16,6 +16,7 @@ var releases = map[string][]string{
 
 var optionalParts = []string{
 	"--set", "monitoring.enabled=true,monitoring.dashboard=true,monitoring.labels.release=prometheus",
+	"--set", "syslog.enabled=true,syslog.sourceRanges={192.0.2.0/24}",
 	"--set", "ingress.enabled=true,ingress.host=drift.example.net,ingress.tlsSecretName=drift-tls",
 }
 
@@ -41,6 +42,7 @@ func TestTheChartRefusesMistakes(t *testing.T) {
 	for value, want := range map[string]string{
 		"cluster.enabled=true": "set config.nats.url",
 		"ingress.enabled=true": "needs ingress.host",
+		"syslog.enabled=true":  "needs syslog.sourceRanges",
 		"clustre.enabled=true": "clustre",
 	} {
 		out, err := command(t, "helm", "template", chart, "--set", value).CombinedOutput()

@@ -74,7 +74,7 @@ func TestPrometheusAlertsOnTheDemo(t *testing.T) {
 
 	t.Run("every panel has data", func(t *testing.T) {
 		board := decode[dashboard](t, read(t, dashboardFile))
-		fill := strings.NewReplacer("$job", "netdrift", "$target", ".+", "$__rate_interval", "1m")
+		fill := strings.NewReplacer("$job", "netdrift", "$target", ".+", "$__rate_interval", "1m", "$__range", "6h")
 		for _, variable := range board.Templating.List {
 			if variable.Type == "query" {
 				parts := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).FindStringSubmatch(fill.Replace(variable.Query))

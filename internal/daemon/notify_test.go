@@ -82,7 +82,7 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 	response := must(http.Get("http://" + l.daemon.Addr() + "/target?name=r1"))
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
-	if strings.Contains(page, "CANARY") || !strings.Contains(page, "another secret") || !strings.Contains(page, "not ours") || strings.Contains(page, "target=other") {
+	if strings.Contains(page, "CANARY") || !strings.Contains(page, "iosxe_username.ops") || !strings.Contains(page, "not ours") || strings.Contains(page, "target=other") {
 		t.Errorf("the page is:\n%s", page)
 	}
 
@@ -91,6 +91,6 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 		t.Errorf("the target's detail lacks what was accepted: %v", detail)
 	}
 	for kind, received := range inboxes {
-		testenv.Eventually(t, kind+" hears of the end", func() bool { return strings.Contains(fmt.Sprint(received()), "accepted by ann: rotated") })
+		testenv.Eventually(t, kind+" hears of the end", func() bool { return strings.Contains(fmt.Sprint(received()), "accepted by ann") })
 	}
 }

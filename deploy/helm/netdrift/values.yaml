@@ -48,6 +48,14 @@ ingress:
   annotations: {}
   tlsSecretName: ""
 
+# A Service at which devices log, so that a change is read at once and has an author. The daemon knows a device
+# by its address, which this Service keeps. Only the addresses in sourceRanges may send.
+syslog:
+  enabled: false
+  type: LoadBalancer
+  annotations: {}
+  sourceRanges: []
+
 networkPolicy:
   enabled: true
   # Who may reach the daemon, beside the pods of its own namespace. Add your ingress controller.

@@ -228,6 +228,69 @@ groups:
             model:
               type: math
               expression: is_number($A)
+  - name: netdrift-devices
+    folder: netdrift
+    interval: 1m
+    rules:
+      - uid: netdriftconfigunsaved
+        title: NetdriftConfigUnsaved
+        condition: B
+        for: 24h
+        missing_series_evals_to_resolve: 15
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          description: '{{ .Labels.target }} has had unsaved changes for a day, and
+            a reload would lose them.'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftconfigunsaved
+          summary: A running configuration has not been saved.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: |-
+                group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+                * on (namespace, job, target) group_left ()
+                (max by (namespace, job, target) (netdrift_target_unsaved) == 1)
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
+      - uid: netdriftmanychanges
+        title: NetdriftManyChanges
+        condition: B
+        for: 0s
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: info
+        annotations:
+          description: '{{ .Labels.target }} has had {{ .Values.A.Value }} changes
+            within an hour that are no findings.'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftmanychanges
+          summary: Much has changed on a device that no intent declares.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: |-
+                group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+                * on (namespace, job, target) group_left ()
+                (round(sum by (namespace, job, target) (increase(netdrift_changes_total[1h]))) > 100)
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
   - name: netdrift-coverage
     folder: netdrift
     interval: 1m

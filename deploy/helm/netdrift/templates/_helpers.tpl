@@ -60,6 +60,7 @@ helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 
 {{- $defaults := dict "nats" $nats "web" $web -}}
 {{- if .Values.cluster.enabled }}{{ $_ := set $defaults "cluster" (dict "name" (include "netdrift.name" . | replace "." "-")) }}{{ end -}}
+{{- if .Values.syslog.enabled }}{{ $_ := set $defaults "syslog" (dict "listen" ":5514") }}{{ end -}}
 {{- mergeOverwrite $defaults $given (dict "listen" ":9475" "state_dir" "/var/lib/netdrift") | toYaml -}}
 {{- end }}
 

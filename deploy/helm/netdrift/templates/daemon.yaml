@@ -40,7 +40,7 @@ spec:
       labels: {{- include "netdrift.selector" . | nindent 8 }}
       annotations:
         # The daemon reloads its config, so only the sections that it reads once restart the pod.
-        checksum/config: {{ pick (fromYaml $config) "web" "nats" "cluster" | toYaml | sha256sum }}
+        checksum/config: {{ pick (fromYaml $config) "web" "nats" "cluster" "syslog" | toYaml | sha256sum }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       {{- include "netdrift.pod" . | nindent 6 }}
@@ -67,6 +67,10 @@ spec:
             - {name: http, containerPort: 9475}
             {{- if $embedded }}
             - {name: nats, containerPort: 4222}
+            {{- end }}
+            {{- if .Values.syslog.enabled }}
+            - {name: syslog-udp, containerPort: 5514, protocol: UDP}
+            - {name: syslog-tcp, containerPort: 5514, protocol: TCP}
             {{- end }}
           startupProbe:
             httpGet: {path: /-/healthy, port: http}

@@ -114,6 +114,34 @@ spec:
             description: "{{ $labels.target }} is past max_findings, and the rest are only counted."
             runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftfindingscapped
 
+    - name: netdrift-devices
+      rules:
+        - alert: NetdriftConfigUnsaved
+          expr: |-
+            group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+            * on (namespace, job, target) group_left ()
+            (max by (namespace, job, target) (netdrift_target_unsaved) == 1)
+          for: 24h
+          keep_firing_for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: A running configuration has not been saved.
+            description: "{{ $labels.target }} has had unsaved changes for a day, and a reload would lose them."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftconfigunsaved
+
+        - alert: NetdriftManyChanges
+          expr: |-
+            group without (instance, pod, container, endpoint, service) (netdrift_target_info)
+            * on (namespace, job, target) group_left ()
+            (round(sum by (namespace, job, target) (increase(netdrift_changes_total[1h]))) > 100)
+          labels:
+            severity: info
+          annotations:
+            summary: Much has changed on a device that no intent declares.
+            description: "{{ $labels.target }} has had {{ $value }} changes within an hour that are no findings."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftmanychanges
+
     - name: netdrift-coverage
       rules:
         - alert: NetdriftTargetUnknown

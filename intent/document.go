@@ -87,6 +87,7 @@ type Ignored struct {
 // Options says how to read a document.
 type Options struct {
 	Name       string   // starts every error message
+	File       string   // the name whose extension tells CLI text, if that is not Name
 	Providers  []string // the provider types whose resources are kept; none keeps all
 	Passphrase string   // for an OpenTofu state encrypted with the pbkdf2 key provider
 

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -74,8 +75,8 @@ func recognise(head []byte, rest *meter, opts Options) (*Document, error) {
 		return parseYAMLRules(head)
 	case looksLikePlanText(head):
 		return nil, errors.New("this is a plan as text for people; " + showAdvice)
-	case isSnippet(opts.Name, head):
-		return parseSnippet(opts.Name, head)
+	case isSnippet(cmp.Or(opts.File, opts.Name), head):
+		return parseSnippet(cmp.Or(opts.File, opts.Name), head)
 	}
 	return nil, ErrNotIntent
 }

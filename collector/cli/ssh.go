@@ -122,8 +122,17 @@ func (s *shell) run(command string) ([]byte, error) {
 	return s.await(command)
 }
 
-// await reads up to a prompt that follows the echo of a command. So a banner that looks like a prompt cannot get
-// the answers out of step.
+func (s *shell) isPrompt(line []byte) bool {
+	return promptLine.Match(line) && (s.prompt == nil || bytes.Equal(line, s.prompt))
+}
+
+// hasText reports whether an answer holds more than prompts. A terminal server echoes a command at once,
+// so the prompt that follows the echo may still be that of the command before.
+func (s *shell) hasText(answer []byte) bool {
+	return len(bytes.TrimSpace(bytes.ReplaceAll(answer[:min(len(answer), 4*maxPrompt)], s.prompt, nil))) > 0
+}
+
+// await reads up to a prompt that follows the echo of a command, so that a banner which looks like a prompt does no harm.
 func (s *shell) await(echo string) ([]byte, error) {
 	var received []byte
 	chunk := make([]byte, 32<<10)
@@ -138,7 +147,7 @@ func (s *shell) await(echo string) ([]byte, error) {
 		tail := received[max(start, len(received)-maxPrompt, 0):]
 		last := tail[bytes.LastIndexAny(tail, "\r\n")+1:]
 		switch {
-		case start >= 0 && promptLine.Match(last) && (s.prompt == nil || bytes.Equal(last, s.prompt)):
+		case start >= 0 && s.isPrompt(last) && (echo != showConfig || s.hasText(received[start:])):
 			if echo != "" {
 				s.prompt = bytes.Clone(last)
 			}

@@ -342,7 +342,7 @@ func (s *source) load(ctx context.Context, name string) (*intent.Document, error
 	if err != nil {
 		return nil, err
 	}
-	how := intent.Options{Providers: s.opts.Providers, Passphrase: passphrase, DataSources: s.opts.Directory != ""}
+	how := intent.Options{File: name, Providers: s.opts.Providers, Passphrase: passphrase, DataSources: s.opts.Directory != ""}
 	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), how)
 	if s.opts.Snapshots && errors.Is(err, intent.ErrNotIntent) {
 		doc, err = s.loadSnapshot(ctx, name)

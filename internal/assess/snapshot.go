@@ -87,7 +87,13 @@ func (e *Expectation) declareSnapshot(part *TargetIntent, live model.Node) {
 		e.cover(part.Intent, platform.Coverage{{Reason: platform.Unsupported, Detail: "the stored snapshot cannot be read: " + err.Error()}})
 		return
 	}
-	if !config.Exists() {
+	for _, top := range config.Sorted() {
+		if why := cannotJudge(p, model.Path{top.Step}, live); why != "" {
+			config = config.Without(model.Path{top.Step})
+			e.cover(part.Intent, platform.Coverage{{Reason: platform.Unsupported, Detail: why}})
+		}
+	}
+	if !config.HasChildren() {
 		return
 	}
 	owner := e.addRule(part, part.Intent)

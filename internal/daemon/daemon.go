@@ -55,8 +55,10 @@ type Daemon struct {
 
 	reloading    sync.Mutex
 	config       atomic.Pointer[config.Config]
-	platforms    *registry.Platforms // It is nil until the key for masks is known.
-	syslog       *syslog.Receiver    // It is nil without syslog.listen.
+	platforms    *registry.Platforms            // It is nil until the key for masks is known.
+	syslog       *syslog.Receiver               // It is nil without syslog.listen.
+	listing      atomic.Pointer[config.Listing] // The inventory's latest, which may be newer than that of config.
+	warned       []string
 	seenFiles    string
 	reloadFailed atomic.Bool
 	reloadedAt   atomic.Int64
@@ -70,7 +72,7 @@ func Start(options Options) (_ *Daemon, err error) {
 			d.Close()
 		}
 	}()
-	d.first, err = d.loadConfig()
+	d.first, err = d.loadConfig(context.Background())
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,7 @@ func (d daemonCollector) Collect(out chan<- prometheus.Metric) {
 	gauge("nats_up", "Whether the broker takes events.", zeroOrOne(d.broker.Up()), nil)
 	gauge("store_up", "Whether findings can be stored.", zeroOrOne(d.bucket.Up()), nil)
 	emit(prometheus.CounterValue, "store_damaged_total", "Times that something stored was found damaged or lost.", float64(d.bucket.Damaged()+d.alerts.Damaged()), nil)
+	d.inventoryMetrics(gauge)
 	if member := d.member; member != nil {
 		gauge("cluster_instances", "Instances that hold a lease, or 0 while this one holds none.", zeroOrOne(member.HasLease())*float64(member.View().Size()), nil)
 	}

@@ -17,10 +17,10 @@ import (
 )
 
 // Reload reads the config again. If anything in it is wrong, the old one stays in force, whole.
-func (d *Daemon) Reload(context.Context) error {
+func (d *Daemon) Reload(ctx context.Context) error {
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
-	c, err := d.loadConfig()
+	c, err := d.loadConfig(ctx)
 	if err == nil {
 		err = d.apply(c)
 	}
@@ -47,11 +47,11 @@ func (d *Daemon) Reload(context.Context) error {
 	return nil
 }
 
-func (d *Daemon) loadConfig() (*config.Config, error) {
+func (d *Daemon) loadConfig(ctx context.Context) (*config.Config, error) {
 	if d.first != nil {
 		d.seenFiles = fingerprint(d.config.Load().Files)
 	}
-	c, err := config.Load(d.options.ConfigPath)
+	c, err := config.LoadRunning(ctx, d.options.ConfigPath, d.listing.Load())
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +61,7 @@ func (d *Daemon) loadConfig() (*config.Config, error) {
 	if d.first == nil {
 		d.seenFiles = fingerprint(c.Files)
 	}
-	for _, warning := range c.Warnings {
-		d.log.Warn("the config may have a mistake", "detail", warning)
-	}
+	d.logWarnings(c)
 	return c, nil
 }
 
@@ -84,6 +82,7 @@ func (d *Daemon) apply(c *config.Config) error {
 	})
 	d.notifier.Apply(c.Notify, d.first.PageURL())
 	d.config.Store(c)
+	d.keepListing(c)
 	if d.platforms != nil {
 		d.scrape.Apply(c, d.platforms)
 	}
@@ -119,6 +118,9 @@ func (d *Daemon) watchConfig(ctx context.Context) {
 		d.reloading.Unlock()
 		if changed && current == previous {
 			_ = d.Reload(ctx) // It logs, and sets the metric.
+		}
+		if !changed && d.isInventoryDue() {
+			d.refreshInventory(ctx)
 		}
 		previous = current
 	}

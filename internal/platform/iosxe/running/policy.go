@@ -39,9 +39,12 @@ func (c command) changesByItself() bool {
 	return c.is(made) || startsWith(c.text, "crypto pki") && hasAnyPrefix(name, ownTrustpoints)
 }
 
-// MakerOf is model.BaselinePolicy's, for Root and all below it.
+// MakerOf is model.BaselinePolicy's, for Root and all below it. What a top line holds shares its maker.
 func MakerOf(path model.Path, node model.Node) model.Maker {
-	top, ok := commandAt(path[:min(len(path), 2)])
+	if len(path) != 2 {
+		return model.Operator
+	}
+	top, ok := commandAt(path)
 	isSetting := func(line Line) bool {
 		c := modeBelow(top.text).lookUp(line.Text)
 		return !c.is(varies) && line.Text != "shutdown" && line.Text != "no ip address"
@@ -49,7 +52,7 @@ func MakerOf(path model.Path, node model.Node) model.Maker {
 	switch {
 	case ok && top.changesByItself():
 		return model.Device
-	case len(path) == 2 && isPhysical(top.text) && !slices.ContainsFunc(Lines(node), isSetting):
+	case isPhysical(top.text) && !slices.ContainsFunc(Lines(node), isSetting):
 		return model.Factory
 	}
 	return model.Operator

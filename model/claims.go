@@ -16,6 +16,8 @@ type Owner struct {
 	Release  string // of the provider, where releases map attributes differently
 	Tainted  bool
 
+	// Unapplied is set if the code or a plan wants the resource otherwise than the state has it, so that an apply writes it.
+	Unapplied bool
 	// Ignores holds the attributes whose nodes are tolerated, whatever is declared of them. It may be nil.
 	Ignores *Attributes
 

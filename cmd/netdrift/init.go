@@ -16,7 +16,7 @@ import (
 
 const nextSteps = `Wrote %s, with %s and %s. Next:
 
-  1. In that file, fill in the username and each host that ends in .invalid.
+  1. In that file, fill in the username%[5]s.
   2. export NETDRIFT_PASSWORD=…
   3. netdrift validate%[4]s   # what is covered
   4. netdrift check%[4]s      # compare once
@@ -40,14 +40,19 @@ in is each target's address and the login. An encrypted state is opened with the
 
 	cmd.RunE = func(cmd *cobra.Command, states []string) error {
 		guessed, passphrase := len(states) == 0, os.Getenv(passphraseVariable)
-		if guessed {
+		if guessed && starter.HoldsCode(".") {
+			states, guessed = []string{"."}, false
+		} else if guessed {
 			states = []string{"terraform.tfstate"}
 		}
 		c, err := starter.Survey(cmd.Context(), states, filepath.Dir(*out), passphrase)
 		if guessed && errors.Is(err, intent.ErrAbsent) {
-			return errors.New("there is no terraform.tfstate here; name a state, such as a file that `terraform state pull` wrote")
+			return errors.New("there is no terraform.tfstate here, and no Terraform code; name a directory or a state, such as a file that `terraform state pull` wrote")
 		} else if err != nil {
 			return err
+		}
+		for _, note := range c.Notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), report.Escape(note))
 		}
 		if passphrase != "" {
 			c.PassphraseVariable = passphraseVariable
@@ -63,11 +68,14 @@ in is each target's address and the login. An encrypted state is opened with the
 		if err := create(*out, text, *force); err != nil {
 			return err
 		}
-		flag := ""
+		flag, hosts := "", ""
+		if c.LacksAddresses() {
+			hosts = " and each host that ends in .invalid"
+		}
 		if *out != defaultConfig {
 			flag = " --config " + *out
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), nextSteps, *out, report.Count(len(c.Intents), "intent"), report.Count(len(c.Targets), "target"), flag)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), nextSteps, *out, report.Count(len(c.Intents), "intent"), report.Count(len(c.Targets), "target"), flag, hosts)
 		return err
 	}
 	return cmd

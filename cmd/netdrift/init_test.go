@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -72,4 +73,30 @@ func TestValidate(t *testing.T) {
 	}
 	save(t, defaultConfig, targets+"intents: [{name: c, source: absent, token: '${UNSET}'}]")
 	invoke(t, "validate", "--syntax-only").wants(0, "is valid")
+}
+
+func TestInitInATerraformDirectory(t *testing.T) {
+	t.Setenv("NETDRIFT_PASSWORD", "CANARY-password")
+	t.Setenv("PATH", "")
+	const providers = `
+		locals { core = "192.0.2.1" }
+		provider "iosxe" {
+			password = "CANARY-tf"
+			devices  = [{ name = "r1", host = local.core }, { name = "r2", host = "[2001:db8::2]:830" }, { name = "r3", host = var.far }]
+		}
+		provider "aci" { url = "https://tf:CANARY-tf@apic.example.net:8443/" }
+		resource "iosxe_route_map" "a" { count = 1 }`
+	inFolder(t, "main.tf", providers+"\nterraform {\nbackend \"local\" { path = \"states/net\" }\n}",
+		"states/net", stateOf(peering("iosxe_route_map.a", "r1"), peering("iosxe_route_map.b", "r2"), peering("iosxe_route_map.c", "r3"), tenant),
+		"other/main.tf", providers+"\nterraform {\nbackend \"kubernetes\" {}\n}",
+		"bare/main.tf", `resource "iosxe_vlan" "a" {}`)
+
+	invoke(t, "init", "--out", "-").wants(0, "directory: .", `gnmi: {address: "192.0.2.1:9339"}`, `netconf: {address: "[2001:db8::2]:830"`,
+		`"r3.invalid:9339"`, `apic: {urls: ["https://apic.example.net:8443"]}`)
+	invoke(t, "init", "other", "--out", "-").wants(0, `command: [terraform, "-chdir=other", state, pull]`, "name: r2", "its state cannot be read")
+	invoke(t, "init", "bare", "--out", "-").wants(1, "does not spell out its devices", "terraform.tfstate: not found")
+
+	save(t, "main.tf", strings.Replace(contentOf(t, "main.tf"), "]:830", "]", 1))
+	invoke(t, "init").wants(0, "1 intent and 4 targets")
+	invoke(t, "validate").wants(0, "4 resources assigned")
 }

@@ -95,7 +95,7 @@ func Reads(path string) bool {
 	case "terraform.tfstate", "environment":
 		return filepath.Base(filepath.Dir(path)) == dataFolder
 	default:
-		return isCodeFile(name)
+		return IsFile(name)
 	}
 }
 
@@ -180,7 +180,8 @@ func (l *loader) module(folder string) (*module, error) {
 	return m, nil
 }
 
-func isCodeFile(name string) bool {
+// IsFile reports whether a file of this name is Terraform code.
+func IsFile(name string) bool {
 	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
 	return (extension == ".tf" || extension == ".tofu") && !strings.HasPrefix(name, ".")
 }
@@ -204,7 +205,7 @@ func codeFiles(entries []fs.DirEntry) []string {
 		}
 		_, hidden := slices.BinarySearchFunc(entries, twin, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
 		switch {
-		case entry.IsDir() || !isCodeFile(name) || hidden:
+		case entry.IsDir() || !IsFile(name) || hidden:
 		case isOverride(name):
 			overrides = append(overrides, name)
 		default:

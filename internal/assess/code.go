@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (e *Expectation) declareResource(owner *model.Owner, resource model.Resourc
 	}
 	gaps := p.Declare(e.Claims, owner, resource, live)
 	if resource.Uncreated {
-		e.code.uncreated = including(e.code.uncreated, owner)
+		e.code.uncreated, owner.Unapplied = including(e.code.uncreated, owner), true
 		for i, gap := range gaps {
 			if isWholeResource(gap) && gap.Reason == platform.NotKnown {
 				gaps[i] = platform.Gap{Reason: platform.NotCreated, Detail: "no apply has created it, and only a plan can say where it would be"}
@@ -109,6 +110,7 @@ func reachIgnored(attributes []byte, ignores model.Attributes) []byte {
 func (e *Expectation) noteAmended(part *TargetIntent, owner *model.Owner, stored *model.Claims) {
 	if part.Kind == intent.KindState {
 		e.code.amended, e.code.stored = including(e.code.amended, owner), stored
+		cmp.Or(e.Owners[NameOf(owner)], owner).Unapplied = true
 	}
 }
 
@@ -123,6 +125,53 @@ func (e *Expectation) FromCode(owner OwnerName, path model.Path) bool {
 		return now != was
 	}
 	return now.Demand() != was.Demand() || now.Demand() == model.Valued && !was.Accepts(now.Value())
+}
+
+// SettledByCode reports whether a finding that held under an earlier expectation has ended because of the code or a plan:
+// they want what the device has, or ignore the node, or are all that has changed.
+func (e *Expectation) SettledByCode(earlier *Expectation, owner OwnerName, path model.Path) bool {
+	was, now := earlier.Documents[owner.DocumentName], e.Documents[owner.DocumentName]
+	if was == nil || now == nil {
+		return false
+	}
+	claim := e.Claims.Root().At(path)
+	if e.FromCode(owner, path) && (claim == nil || claim.Demand().Positive()) && !e.withholds(path) {
+		return true
+	}
+	if resource := e.Owners[owner]; resource != nil && resource.Ignores != nil && resource.Ignores.Contains(earlier.attributeAt(path)) {
+		return true
+	}
+	return earlier.FromCode(owner, path) && was.Serial == now.Serial && now.Serial != 0
+}
+
+// withholds reports whether it is unknown what is declared at a path.
+func (e *Expectation) withholds(path model.Path) bool {
+	claim := e.Claims.Root()
+	for _, step := range path {
+		if claim.Withholds(step.Schema) {
+			return true
+		}
+		claim = claim.Child(step)
+	}
+	return false
+}
+
+// attributeAt returns the innermost attribute that declares a node on the way to a path, or the list that would hold its end.
+func (e *Expectation) attributeAt(path model.Path) (attribute string) {
+	claim := e.Claims.Root()
+	for _, step := range path {
+		for _, collection := range claim.Collections() {
+			if collection.Schema == step.Schema {
+				attribute = collection.Attribute
+			}
+		}
+		claim = claim.Child(step)
+		if claim == nil {
+			break
+		}
+		attribute = cmp.Or(claim.Attribute(), attribute)
+	}
+	return attribute
 }
 
 // Pending reports whether a finding holds only against the code or a plan: the device is as the state has it.
@@ -183,7 +232,7 @@ func (e *Expectation) markPending(finding *pb.Finding, f model.Finding) {
 	if !e.Pending(f) {
 		return
 	}
-	finding.Cause, finding.Severity = pb.CausePending, pb.SeverityInfo
+	finding.Cause = pb.CausePending
 	if !e.code.uncreated[NameOf(f.Owner)] {
 		finding.Hint = strings.TrimSpace(pendingHint + " " + sentence(finding.GetHint()))
 	}

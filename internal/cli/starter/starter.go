@@ -1,4 +1,4 @@
-// Package starter writes a first config from the states that a team already has.
+// Package starter writes a first config from the Terraform code and the states that a team already has.
 package starter
 
 import (
@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,17 +21,19 @@ import (
 
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/intent/backend"
+	"github.com/netdrift/netdrift/intent/code"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/model"
 )
 
-// Config is what the states tell of a config. Addresses and logins are not in a state.
+// Config is what the states and their code tell of a config. Logins are in no state, and addresses only in the code.
 type Config struct {
 	Intents []Intent
 	Targets []*Target
 	Presets []string
+	Notes   []string // what the user should know of how the config came about
 
 	// PassphraseVariable is set if the states were opened with a passphrase.
 	PassphraseVariable string
@@ -38,6 +42,8 @@ type Config struct {
 // Intent is one of the sources.
 type Intent struct {
 	Name, Source, Target string
+	Directory            string
+	Command              []string
 	Rename               map[string]string
 }
 
@@ -45,40 +51,63 @@ type Intent struct {
 type Target struct {
 	Name, Platform string
 	Resources      int
+
+	// Address is what the code spells out: a host, or for a controller a URL. It is empty if the user must fill it in.
+	Address string
+	// NETCONFPort is set if the provider reaches the device by NETCONF.
+	NETCONFPort string
 }
 
-// Survey reads the sources, which are paths, globs or URLs, for a config that will lie in the folder dir.
+// Survey reads the sources, which are Terraform directories, paths, globs or URLs, for a config that will lie in the folder dir.
 func Survey(ctx context.Context, sources []string, dir, passphrase string) (*Config, error) {
 	c := &Config{}
 	for _, source := range sources {
-		resources, err := fetch(ctx, source, passphrase)
+		if info, err := os.Stat(source); err == nil && info.IsDir() {
+			if err := c.addDirectory(ctx, source, dir, passphrase); err != nil {
+				return nil, fmt.Errorf("directory %s: %w", source, err)
+			}
+			continue
+		}
+		if holdsLogin(source) {
+			return nil, errors.New("a login or a token in the URL would end up in the config; save the state to a file, and edit source afterwards")
+		}
+		resources, err := fetch(ctx, backend.Options{Location: source}, passphrase)
 		if err != nil {
 			return nil, err
 		}
 		if len(resources) == 0 {
 			return nil, fmt.Errorf("%s holds no resource of the providers %s", source, strings.Join(registry.Providers(), ", "))
 		}
-		c.add(source, dir, resources)
+		c.add(Intent{Name: nameOf(source), Source: relativeTo(dir, source)}, resources, nil)
 	}
 	slices.SortFunc(c.Targets, func(a, b *Target) int { return cmp.Compare(a.Name, b.Name) })
 	c.Presets = slices.Compact(slices.Sorted(slices.Values(c.Presets)))
 	return c, nil
 }
 
-func fetch(ctx context.Context, location, passphrase string) (resources []model.Resource, err error) {
-	if address, err := url.Parse(location); err == nil && (address.User != nil || strings.HasPrefix(address.Scheme, "http") && address.RawQuery != "") {
-		return nil, errors.New("a login or a token in the URL would end up in the config; save the state to a file, and edit source afterwards")
+func holdsLogin(location string) bool {
+	address, err := url.Parse(location)
+	if err != nil {
+		return false
 	}
-	source, err := backend.Open(backend.Options{
-		Location: location, Providers: registry.Providers(), Passphrase: func() (string, error) { return passphrase, nil },
-	})
+	if strings.HasPrefix(address.Scheme, "postgres") {
+		_, hasPassword := address.User.Password()
+		return hasPassword || address.Query().Has("password")
+	}
+	return address.User != nil || strings.HasPrefix(address.Scheme, "http") && address.RawQuery != ""
+}
+
+func fetch(ctx context.Context, opts backend.Options, passphrase string) (resources []model.Resource, err error) {
+	opts.Providers, opts.Passphrase = registry.Providers(), func() (string, error) { return passphrase, nil }
+	source, err := backend.Open(opts)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
 	var unread error
 	err = source.Fetch(ctx, func(result backend.Result) {
-		if unread = cmp.Or(unread, result.Err); result.Document != nil {
+		unread = cmp.Or(unread, result.Err)
+		if result.Document != nil {
 			resources = append(resources, result.Document.Resources...)
 		}
 	})
@@ -88,8 +117,9 @@ func fetch(ctx context.Context, location, passphrase string) (resources []model.
 // unnamed is what to call a target that its resources do not name.
 var unnamed = map[string]string{"iosxe": "router", "aci": "fabric"}
 
-func (c *Config) add(source, dir string, resources []model.Resource) {
-	in := Intent{Name: c.freeName(nameOf(source)), Source: relativeTo(dir, source), Rename: map[string]string{}}
+// add adds an intent, and the targets that its resources ask for. A resource without an address only names a target.
+func (c *Config) add(in Intent, resources []model.Resource, endpoints []code.Endpoint) {
+	in.Name, in.Rename = c.freeName(in.Name), map[string]string{}
 	defaults := map[string]string{} // the target of each provider's unnamed resources
 	for _, resource := range resources {
 		if resource.Device == intent.UnknownDevice {
@@ -103,7 +133,10 @@ func (c *Config) add(source, dir string, resources []model.Resource) {
 			name += "-" + in.Name // several states share a fabric, but seldom a router
 		}
 		t := c.target(name, platform)
-		t.Resources++
+		if resource.Address != "" {
+			t.Resources++
+		}
+		t.takeAddress(resource, endpoints)
 		if asked == "" {
 			defaults[resource.Provider] = t.Name
 		} else if t.Name != asked {
@@ -148,7 +181,8 @@ var (
 // nameOf takes the last part of a source that says something.
 func nameOf(source string) string {
 	for _, part := range slices.Backward(strings.Split(filepath.ToSlash(source), "/")) {
-		if part, _, _ = strings.Cut(part, "."); word.MatchString(part) && part != "terraform" {
+		part, _, _ = strings.Cut(part, ".")
+		if word.MatchString(part) && part != "terraform" {
 			return part
 		}
 	}
@@ -172,7 +206,7 @@ var layout string
 
 // YAML returns the config, with comments on what is left to fill in.
 func (c *Config) YAML() ([]byte, error) {
-	page, err := template.New("config").Funcs(template.FuncMap{"scalar": scalar, "host": host}).Parse(layout)
+	page, err := template.New("config").Funcs(template.FuncMap{"scalar": scalar, "host": host, "withPort": net.JoinHostPort}).Parse(layout)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,8 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 	case !t.compared:
 		t.withdrawals = t.checkpoint.savedWithdrawals(t.Target.Platform.Schema())
 		t.compareAll(now)
+	case t.linesMoved:
+		t.compareAll(now)
 	case t.tree.Same(before):
 	case t.environmentOf(t.tree) != t.environment, len(t.stillOnDevice(t.withdrawals)) < len(t.withdrawals):
 		t.compareAll(now)
@@ -56,6 +58,7 @@ func (t *Tracker) compareSince(now time.Time, before model.Node) {
 // compareAll declares the applied intent again and compares all of it: at the start, and when what it rests on has changed.
 func (t *Tracker) compareAll(now time.Time) {
 	isFirst := !t.compared
+	t.linesMoved = false
 	e := t.applied.Expect(t.Target, t.tree)
 	t.setExpectation(e, t.withdrawals)
 	found := t.describe(compare.All(e.Claims, t.tree, compare.Options{}))
@@ -63,6 +66,9 @@ func (t *Tracker) compareAll(now time.Time) {
 		t.start.at, t.start.tree = now, t.tree
 		for _, d := range found {
 			d.Finding.Cause, d.foundAtStart = t.causeBeforeRestart(d.Finding), true
+			if d.onlyInCode && d.Finding.Cause == pb.CauseInitial {
+				d.Finding.Cause = pb.CausePending
+			}
 		}
 	}
 	t.Record.Update(now, func(tx *alerts.Tx) {
@@ -166,6 +172,9 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		carryOver(entry.Finding, f)
 	}
 	t.grade(d)
+	if f.Hint == outdatedState {
+		f.Fix = &pb.Fix{Refusal: "the device is right, and the state is out of date", Terraform: "terraform apply -refresh-only"}
+	}
 	d.Since = tx.Now()
 	if t.drifts.unconfirmed[id] != nil {
 		// The wait goes on, or a value that never rests would never be reported.

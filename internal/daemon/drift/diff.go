@@ -89,9 +89,11 @@ func (d *intentDiff) assignCauses(found []*Drift, justMoved map[assess.OwnerName
 	}
 	for _, drift := range found {
 		f, name := drift.Finding, ownerOf(drift.Finding)
-		// A state is written after its apply. A plan or a rule comes first, so a device that has part of it may always have had.
-		isState := d.now.Documents[name.DocumentName].Kind == intent.KindState
+		// A state is written after its apply. Code, a plan or a rule comes first, so a device that has part of it may always have had.
+		isState := d.now.Documents[name.DocumentName].Kind == intent.KindState && f.Origin != string(model.FromCode)
 		switch {
+		case drift.onlyInCode && !justMoved[name]:
+			f.Cause = pb.CausePending
 		case d.isFirstRead(name.DocumentName):
 			f.Cause = pb.CauseInitial
 		case !followed[name] || !isState && !justMoved[name]:
@@ -107,7 +109,7 @@ func (d *intentDiff) assignCauses(found []*Drift, justMoved map[assess.OwnerName
 // absorbedByState reports whether a finding at path has vanished because a state now has what the device has.
 func (d *intentDiff) absorbedByState(name assess.OwnerName, path model.Path) bool {
 	was, is := d.old.Owners[name], d.successor(name)
-	if was == nil || d.old.DocumentOf(was).Kind != intent.KindState {
+	if was == nil || d.old.DocumentOf(was).Kind != intent.KindState || d.now.SettledByCode(d.old, name, path) {
 		return false
 	}
 	if top := d.now.Claims.Root().At(path); top != nil {

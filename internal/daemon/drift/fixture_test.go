@@ -180,7 +180,12 @@ func (f *fixture) settleDown() {
 
 func (f *fixture) declare(intentName, text string) {
 	route := assess.Route{Intent: intentName, Default: router.Name, Release: f.provider}
-	parts, _, err := assess.SplitByTarget(must(intent.Parse(strings.NewReader(text), intent.Options{})), route, []assess.Target{router})
+	text, terraform, hasCode := strings.Cut(text, codeFollows)
+	document := must(intent.Parse(strings.NewReader(text), intent.Options{}))
+	if hasCode {
+		document = joinedWith(f.t, document, terraform)
+	}
+	parts, _, err := assess.SplitByTarget(document, route, []assess.Target{router})
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -93,6 +93,8 @@ func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentDif
 		tx.Resolve(f.Id, pb.ReasonConflict)
 	case f.Hint == outdatedState, err != nil, replaced, !diff.absorbedByState(ownerOf(f), path):
 		tx.Resolve(f.Id, pb.ReasonIntentChanged)
+	case f.Origin == string(model.FromCode) && f.Cause == pb.CausePending:
+		tx.Resolve(f.Id, pb.ReasonIntentChanged) // The state never differed, so it has taken nothing in.
 	case latest != nil && !alerts.SameDrift(latest.Finding, f):
 		// The device has only just moved there, to where the state now is.
 		tx.Resolve(f.Id, pb.ReasonAssumedApply)

@@ -21,6 +21,8 @@ type Drift struct {
 	folded bool
 	// foundAtStart is set if the first comparison after a restart found it.
 	foundAtStart bool
+	// onlyInCode is set if the device is as the state has it, and only the code or a plan beside the state differs.
+	onlyInCode bool
 	// pollRequested is since when it has waited for a poll of the intents, or zero.
 	pollRequested time.Time
 }

@@ -64,6 +64,7 @@ type Tracker struct {
 
 	// applied is the intent that the findings stand against.
 	applied     intentcache.Snapshot
+	linesMoved  bool // The code has other line numbers than the findings give.
 	intents     intentcache.Status
 	claims      claimsCache
 	coverage    *pb.Coverage
@@ -124,6 +125,10 @@ func (t *Tracker) ObserveIntents(offered intentcache.Snapshot, status intentcach
 	if !offered.Same(t.applied) {
 		return true
 	}
+	t.linesMoved = t.linesMoved || len(t.drifts.all) > 0 && !offered.SamePlaces(t.applied)
+	if e := t.claims.weak.Value(); e != nil {
+		offered.UpdatePlaces(e)
+	}
 	t.applied = offered // Its serials may be newer.
 	return false
 }
@@ -146,7 +151,7 @@ func (t *Tracker) describe(findings []model.Finding) []*Drift {
 	for i, f := range findings {
 		finding := t.expectation().Describe(f, t.tree)
 		drifts[i] = &Drift{
-			Finding: finding, Path: f.Path,
+			Finding: finding, Path: f.Path, onlyInCode: t.expectation().Pending(f),
 			digest: assess.ContentDigest(finding, t.tree.At(f.Path)), severity: finding.Severity, folded: f.Folded,
 		}
 	}

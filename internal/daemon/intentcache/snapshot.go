@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/s2"
 
+	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
@@ -24,6 +26,8 @@ type PackedIntent struct {
 	// Roots says what a collector must read to compare the target with it.
 	Roots  []string
 	Serial uint32
+	// Places is shared by all targets of the document. It is not stored, and a change in it is no new intent.
+	Places intent.Places
 	// Initial is set if the document may have declared this long before netdrift first read it.
 	Initial bool
 }
@@ -38,6 +42,7 @@ func Pack(part *assess.TargetIntent, p platform.Platform) (PackedIntent, error) 
 		Data:   bytes.Clone(s2.EncodeBetter(nil, text)),
 		Roots:  assess.Roots(p, []*assess.TargetIntent{part}),
 		Serial: part.Serial,
+		Places: part.Places,
 	}, nil
 }
 
@@ -47,7 +52,7 @@ func (p PackedIntent) Unpack() (*assess.TargetIntent, error) {
 	if err != nil {
 		return nil, err
 	}
-	part := &assess.TargetIntent{Serial: p.Serial}
+	part := &assess.TargetIntent{Serial: p.Serial, Places: p.Places}
 	// This decoder is several times as fast as the standard one.
 	return part, jsonv2.Unmarshal(text, part, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
@@ -63,6 +68,18 @@ type Snapshot struct {
 // Same reports whether two snapshots declare the same, whatever their serials.
 func (s Snapshot) Same(other Snapshot) bool {
 	return maps.EqualFunc(s.Documents, other.Documents, func(a, b PackedIntent) bool { return bytes.Equal(a.Data, b.Data) })
+}
+
+// UpdatePlaces gives the snapshot's line numbers to an expectation that declares the same.
+func (s Snapshot) UpdatePlaces(e *assess.Expectation) {
+	for name, document := range e.Documents {
+		document.Places = s.Documents[name].Places
+	}
+}
+
+// SamePlaces reports whether two snapshots that are the Same also agree on the lines of their code.
+func (s Snapshot) SamePlaces(other Snapshot) bool {
+	return maps.EqualFunc(s.Documents, other.Documents, func(a, b PackedIntent) bool { return reflect.DeepEqual(a.Places, b.Places) })
 }
 
 // Names returns the names of the documents, sorted.

@@ -34,7 +34,7 @@ func applyFails(finding model.Finding) string {
 		return "NDO already has what Terraform declares, so a plan shows no change; deploy the template again"
 	case wantsInvalidAnnotation(finding):
 		return "the APIC refuses its annotation, so correct that first"
-	case finding.Owner.Type == restType:
+	case finding.Owner.Type == restType && (!finding.Owner.Unapplied || finding.Kind == model.Stale):
 		return "aci_rest does not read the object back, so a plan shows no change; use -replace"
 	case finding.Owner.Type == restManagedType && finding.Kind == model.Stale && finding.Claim == nil:
 		return "aci_rest_managed reads only the children that it declares, so a plan shows no change"

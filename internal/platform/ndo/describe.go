@@ -128,7 +128,7 @@ func applyFails(f model.Finding, live model.Node) string {
 	if isUndeployed(f) {
 		return "this resource deploys nothing; deploy the template in NDO, or with an mso_schema_template_deploy_ndo"
 	}
-	if f.Kind == model.Changed && slices.Contains(r.Unread, f.Attribute) {
+	if f.Kind == model.Changed && !f.Owner.Unapplied && slices.Contains(r.Unread, f.Attribute) {
 		return "the provider does not read " + f.Attribute + " back, so its plan shows no change"
 	}
 	if f.Kind != model.Missing {
@@ -144,6 +144,7 @@ func applyFails(f model.Finding, live model.Node) string {
 		}
 	}
 	switch {
+	case f.Owner.Unapplied:
 	case f.Claim.IsTop() && r.WhenGone == "unnoticed":
 		return "the provider does not notice that the object is gone; add -replace"
 	case f.Claim.IsTop() && r.WhenGone == "fails":

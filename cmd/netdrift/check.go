@@ -11,6 +11,8 @@ import (
 	"github.com/netdrift/netdrift/internal/config"
 )
 
+const defaultParallel = 32
+
 func newCheckCommand() *cobra.Command {
 	var options check.Options
 	cmd := &cobra.Command{
@@ -20,21 +22,27 @@ func newCheckCommand() *cobra.Command {
 from the config's intents. Ignore rules apply. It needs no daemon, and keeps nothing.
 With a folder of snapshots as their baseline, it also accounts for what no intent declares.
 
+With the plan of a pull request, it tells the plan's own change from drift that was there before,
+and says what the apply will do about each drift. Only drift then makes it exit 2, even if
+another target could not be read.
+
 ` + exitStatuses,
 		Example: `  netdrift check
   netdrift check 'leaf*' spine1 --fix
   netdrift check --baseline snapshots
+  netdrift check --plan plan.json --output markdown
   netdrift check --label site=ams --output json`,
 	}
 	path := configFlag(cmd)
 	cmd.ValidArgsFunction = completeTargets(path)
 	cmd.Flags().StringToStringVar(&options.Labels, "label", nil, "only targets with this label, as `name=glob`")
-	cmd.Flags().IntVar(&options.Parallel, "parallel", 32, "the `number` of targets to read at a time")
+	cmd.Flags().IntVar(&options.Parallel, "parallel", defaultParallel, "the `number` of targets to read at a time")
 	cmd.Flags().StringVar(&options.Baseline, "baseline", "", "the `folder` with an earlier snapshot of each target, as snapshot --dir writes them")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "also report what no intent declares, on every target")
+	plan := cmd.Flags().String("plan", "", "a plan to review, as a JSON `file`, or - for standard input")
 	timeoutFlag(cmd, &options.Timeout)
 	replay := replayFlag(cmd)
-	out := outputFlags(cmd).withFix(cmd)
+	out := outputFlags(cmd, ciFormats...).withFix(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
 		c, err := loadConfig(*path, config.Full)
@@ -51,7 +59,7 @@ With a folder of snapshots as their baseline, it also accounts for what no inten
 				return err
 			}
 		}
-		fleet, err := check.Load(cmd.Context(), c)
+		fleet, err := loadWithPlan(cmd, c, *plan)
 		if err != nil {
 			return err
 		}
@@ -62,9 +70,25 @@ With a folder of snapshots as their baseline, it also accounts for what no inten
 		if err != nil {
 			return err
 		}
+		out.checkout = report.Checkout{Directories: map[string]string{}, Fallback: fileInCheckout(*path)}
+		for _, in := range c.Intents {
+			out.checkout.Directories[in.Name] = folderInCheckout(check.DirectoryOf(in))
+		}
+		out.driftFirst = *plan != ""
 		return out.verdict(cmd, r)
 	}
 	return cmd
+}
+
+func loadWithPlan(cmd *cobra.Command, c *config.Config, path string) (*check.Fleet, error) {
+	if path == "" {
+		return check.Load(cmd.Context(), c)
+	}
+	plan, err := check.ReadIntent(path, cmd.InOrStdin(), "")
+	if err != nil {
+		return nil, err
+	}
+	return check.LoadForReview(cmd.Context(), c, plan)
 }
 
 func loadFleet(cmd *cobra.Command, path string) (*check.Fleet, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdrift/netdrift/internal/cli/check"
+	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/registry"
 )
@@ -22,10 +23,13 @@ func newDiffCommand() *cobra.Command {
 plan as JSON, an intent file, or another saved configuration. The live file is what snapshot
 wrote, or what the device or controller answered. One of them may be - for standard input.
 With a baseline, which is an earlier live file, it also accounts for what no intent declares.
+With the directory of the Terraform code, it also uses what that spells out, and ignore_changes.
+A plan that is given beside its state supplies the values that the code computes.
 An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 
 ` + exitStatuses,
 		Example: `  netdrift diff --intent terraform.tfstate --live r1.json
+  netdrift diff --intent terraform.tfstate --directory . --live r1.json --output sarif
   terraform show -json plan.out | netdrift diff --intent - --live r1.json --target r1 --fix
   netdrift diff --intent terraform.tfstate --baseline yesterday.xml --live today.xml`,
 		PreRun: dieOnSignal,
@@ -34,6 +38,7 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 	flags := cmd.Flags()
 	flags.StringArrayVar(&diff.Intents, "intent", nil, "the `file` that says what is wanted; repeat it to merge several")
 	flags.StringVar(&diff.Live, "live", "", "the `file` with the live configuration")
+	flags.StringVar(&diff.Directory, "directory", "", "the `folder` with the Terraform code of the intent")
 	flags.StringVar(&diff.Baseline, "baseline", "", "the `file` with an earlier configuration; with it, --intent may be left out")
 	choiceFlag(cmd, &diff.Platform, "platform", "", "the platform's `name`, where the files leave it open", registry.Names()...)
 	flags.StringVar(&diff.Target, "target", "", "the `name` of the live file's device, where the intent is for several")
@@ -44,7 +49,7 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 	configPath := flags.StringP("config", "c", "", "a config `file` whose ignore rules, severities and settings for the target apply")
 	require(cmd, "live")
 	cmd.MarkFlagsOneRequired("intent", "baseline")
-	out := outputFlags(cmd).withFix(cmd)
+	out := outputFlags(cmd, ciFormats...).withFix(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		diff.Stdin, diff.Passphrase = cmd.InOrStdin(), os.Getenv(passphraseVariable)
@@ -58,6 +63,10 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 		r, err := diff.Run()
 		if err != nil {
 			return err
+		}
+		out.checkout = report.Checkout{Directories: map[string]string{}, Fallback: fileInCheckout(diff.Live)}
+		for _, in := range r.GetIntents() {
+			out.checkout.Directories[in.GetName()] = folderInCheckout(diff.Directory)
 		}
 		return out.verdict(cmd, r)
 	}

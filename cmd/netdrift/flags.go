@@ -9,11 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdrift/netdrift/internal/cli/check"
-	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/text/suggest"
-	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 const defaultConfig = "netdrift.yaml"
@@ -80,66 +77,5 @@ func (c choice) Set(word string) error {
 		return errors.New(suggest.Instead(word, c.words))
 	}
 	*c.value = word
-	return nil
-}
-
-// output is the flags that say how to print a report.
-type output struct {
-	format, color  string
-	verbose, fixes bool
-}
-
-// outputFlags adds --output, --color and --verbose.
-func outputFlags(cmd *cobra.Command) *output {
-	o := &output{format: "text", color: "auto"}
-	choiceFlag(cmd, &o.format, "output", "o", "the `format`", "text", "json")
-	choiceFlag(cmd, &o.color, "color", "", "`when` to colour text", "auto", "always", "never")
-	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "list all that is otherwise only counted")
-	return o
-}
-
-// withFix adds --fix.
-func (o *output) withFix(cmd *cobra.Command) *output {
-	cmd.Flags().BoolVar(&o.fixes, "fix", false, "show how to repair each finding; nothing is changed")
-	return o
-}
-
-func (o *output) json() bool { return o.format == "json" }
-
-func (o *output) printer(cmd *cobra.Command) *report.Printer {
-	p := report.New(cmd.OutOrStdout())
-	p.Color = o.color == "always" || o.color == "auto" && p.Color
-	p.Verbose, p.Fixes = o.verbose, o.fixes
-	return p
-}
-
-// drift prints a comparison's report.
-func (o *output) drift(cmd *cobra.Command, r *pb.Report) error {
-	if !o.json() {
-		return o.printer(cmd).Drift(r)
-	}
-	if !o.fixes {
-		for _, finding := range r.GetFindings() {
-			finding.Fix = nil
-		}
-	}
-	return report.JSON(cmd.OutOrStdout(), r)
-}
-
-const exitStatuses = "It exits 0 in sync, 2 on drift, and 1 when it could not tell for every target."
-
-// verdict prints a comparison's report, and returns the error that gives its exit status.
-func (o *output) verdict(cmd *cobra.Command, r *pb.Report) error {
-	if err := o.drift(cmd, r); err != nil {
-		return err
-	}
-	switch errs := check.Errors(r); {
-	case errs != nil && !o.json() && report.IsTerminal(cmd.OutOrStdout()):
-		return errShown
-	case errs != nil:
-		return errs
-	case len(r.GetFindings()) > 0:
-		return errDrift
-	}
 	return nil
 }

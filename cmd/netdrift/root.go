@@ -30,7 +30,7 @@ To see it work, run "netdrift demo". To start on your own network, run "netdrift
 
 	addGroup(root, "Set up", newDemoCommand(), newInitCommand(), newValidateCommand(), newDoctorCommand(), newExplainCommand())
 
-	addGroup(root, "Compare once", newCheckCommand(), newDiffCommand(), newSnapshotCommand())
+	addGroup(root, "Compare once", newCheckCommand(), newDiffCommand(), newCodifyCommand(), newSnapshotCommand())
 
 	addGroup(root, "Keep watch", newRunCommand(), newRemediateCommand())
 

@@ -113,3 +113,12 @@ func (in *instance) takePlanned(after model.Resource, planned *intent.Planned) {
 		in.Device, in.References = after.Device, after.References
 	}
 }
+
+// Changes reports whether a plan gives an instance's attribute another value than its refresh found.
+func Changes(plan *intent.Document, address, attribute string) bool {
+	at := slices.IndexFunc(plan.Resources, func(resource model.Resource) bool { return resource.Address == address })
+	if at < 0 || plan.Planned[address] == nil {
+		return plan.Planned[address] != nil && plan.Planned[address].Writes
+	}
+	return !same(parse(plan.Resources[at].Attributes).Get(attribute), parse(plan.Planned[address].Refreshed).Get(attribute))
+}

@@ -26,10 +26,11 @@ const unnamed = "default"
 
 // Diff compares files, taken as they are. One of the paths may be "-".
 type Diff struct {
-	Intents  []string // states, plans, intent files, or a device's own configuration
-	Live     string
-	Baseline string // an earlier live file, if any
-	Stdin    io.Reader
+	Intents   []string // states, plans, intent files, or a device's own configuration
+	Live      string
+	Directory string // the Terraform code of the states and plans, if it is to be read
+	Baseline  string // an earlier live file, if any
+	Stdin     io.Reader
 
 	Config *config.Config // if not nil, its rules apply, and its settings for the target
 	Ignore []string       // addresses and paths, as globs
@@ -49,8 +50,27 @@ type wanted struct {
 	config   []byte
 }
 
+// loadedFiles is what a Diff compares.
+type loadedFiles struct {
+	target         assess.Target
+	parts          []*assess.TargetIntent
+	intents        []*pb.Intent
+	tree, baseline model.Node
+	rules          *config.Config
+}
+
 // Run returns the findings, or an error if the files do not allow a comparison.
 func (d Diff) Run() (*pb.Report, error) {
+	files, err := d.load()
+	if err != nil {
+		return nil, err
+	}
+	assessment := assess.AssessSince(files.target, files.parts, files.baseline, files.tree)
+	applyRules(files.rules, &assessment, assess.Evidence{})
+	return &pb.Report{Findings: assessment.Findings, Changes: assessment.Changes, Targets: []*pb.Target{assessment.Status}, Intents: files.intents}, nil
+}
+
+func (d Diff) load() (*loadedFiles, error) {
 	if paths := append([]string{d.Live, d.Baseline}, d.Intents...); slices.Contains(paths[slices.Index(paths, "-")+1:], "-") {
 		return nil, errors.New("only one file can come from standard input")
 	}
@@ -92,9 +112,7 @@ func (d Diff) Run() (*pb.Report, error) {
 	case len(parts) == 0 && len(wants) > 0:
 		return nil, nothingWanted(wants, p)
 	}
-	assessment := assess.AssessSince(t, parts, baseline, tree)
-	applyRules(rules, &assessment, assess.Evidence{})
-	return &pb.Report{Findings: assessment.Findings, Changes: assessment.Changes, Targets: []*pb.Target{assessment.Status}, Intents: intents}, nil
+	return &loadedFiles{target: t, parts: parts, intents: intents, tree: tree, baseline: baseline, rules: rules}, nil
 }
 
 // settings returns those that the config has for a target, or else its defaults, with the flags laid over them.
@@ -133,7 +151,8 @@ func (d Diff) readIntents() (wants []wanted, err error) {
 			return nil, err
 		}
 		w := wanted{name: f.name}
-		if w.document, err = f.document(d.Passphrase); errors.Is(err, intent.ErrNotIntent) {
+		w.document, err = f.document(d.Passphrase)
+		if errors.Is(err, intent.ErrNotIntent) {
 			w.config, err = f.text()
 		}
 		f.close()
@@ -142,7 +161,7 @@ func (d Diff) readIntents() (wants []wanted, err error) {
 		}
 		wants = append(wants, w)
 	}
-	return wants, nil
+	return d.joinCode(wants)
 }
 
 // readLive decodes the live file as the first platform that takes it, of those that the intent leaves open.
@@ -243,7 +262,7 @@ func (d Diff) divide(wants []wanted, t assess.Target) (parts []*assess.TargetInt
 
 func notIntent(name, platform string, asConfig error) error {
 	if strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tf.json") {
-		return fmt.Errorf("%s is Terraform code; pass its state, or its plan as terraform show -json prints it", name)
+		return fmt.Errorf("%s is Terraform code; pass its state or its plan as --intent, and its folder as --directory", name)
 	}
 	return fmt.Errorf("%s: %w\n  and as a saved configuration of %s: %w", name, intent.ErrNotIntent, platform, asConfig)
 }

@@ -100,7 +100,7 @@ func unreadable(name string, err error) error {
 }
 
 func (f *file) document(passphrase string) (*intent.Document, error) {
-	return intent.Parse(f, intent.Options{Name: f.name, Providers: registry.Providers(), Passphrase: passphrase})
+	return intent.Parse(f, intent.Options{Name: f.name, Providers: registry.Providers(), Passphrase: passphrase, DataSources: true})
 }
 
 // ReadIntent reads a state, a plan or an intent file. The path "-" is stdin.

@@ -28,11 +28,14 @@ type Fleet struct {
 	parts     map[string][]*assess.TargetIntent
 	intents   []*pb.Intent
 	warnings  []string
+	review    *review // nil unless a plan is under review
 }
 
 // Load reads a config's intents. One that cannot be read is no error here: the reports say so.
-func Load(ctx context.Context, c *config.Config) (*Fleet, error) {
-	f := &Fleet{config: c, parts: map[string][]*assess.TargetIntent{}, warnings: slices.Clone(c.Warnings)}
+func Load(ctx context.Context, c *config.Config) (*Fleet, error) { return load(ctx, c, nil) }
+
+func load(ctx context.Context, c *config.Config, r *review) (*Fleet, error) {
+	f := &Fleet{config: c, review: r, parts: map[string][]*assess.TargetIntent{}, warnings: slices.Clone(c.Warnings)}
 	f.platforms = registry.NewPlatforms(f.maskKey())
 	for _, t := range c.Targets {
 		assessed, err := f.platforms.Assessed(t)
@@ -99,6 +102,7 @@ func (f *Fleet) read(ctx context.Context, in config.Intent) (loadedIntent, error
 			return
 		}
 		route.Document = result.Name
+		f.review.consider(in, result.Name, result.Document)
 		parts, report, err := assess.SplitByTarget(result.Document, route, f.targets)
 		if err != nil {
 			err = fmt.Errorf("%s: %w", result.Name, err)
@@ -109,7 +113,7 @@ func (f *Fleet) read(ctx context.Context, in config.Intent) (loadedIntent, error
 		}
 	})
 	loaded.status, _ = assess.IntentStatus(in.Name, listErr, documents) // The status holds the error's text.
-	if loaded.status.Up && len(loaded.parts) == 0 {
+	if loaded.status.Up && len(loaded.parts) == 0 && f.review == nil {  // A first plan starts from an empty state.
 		loaded.status.Error = "it neither wants nor withdraws any resource of a target"
 	}
 	return loaded, nil

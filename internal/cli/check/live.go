@@ -48,7 +48,7 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 
 	// An inventory may list more than Terraform manages. Such targets are passed over, unless they were asked for.
 	declared := slices.DeleteFunc(slices.Clone(chosen), func(i int) bool {
-		return len(f.parts[f.targets[i].Name]) == 0 && f.baselineOf(i, options) == ""
+		return len(f.allParts(f.targets[i].Name)) == 0 && f.baselineOf(i, options) == ""
 	})
 	if passed := len(chosen) - len(declared); passed > 0 && len(declared) > 0 && len(options.Targets) == 0 && f.unreadableIntent() == nil {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("passed over %s of which no intent declares anything; validate lists them", report.Count(passed, "target")))
@@ -57,13 +57,14 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 
 	r.Targets = make([]*pb.Target, len(chosen))
 	assessments := make([]assess.Assessment, len(chosen))
+	planned := make([][]*pb.Finding, len(chosen))
 	var group errgroup.Group
 	var progress sync.Mutex
 	done := 0
 	group.SetLimit(max(options.Parallel, 1))
 	for n, i := range chosen {
 		group.Go(func() error {
-			assessments[n] = f.check(ctx, i, options)
+			assessments[n], planned[n] = f.check(ctx, i, options)
 			r.Targets[n] = assessments[n].Status
 			progress.Lock()
 			defer progress.Unlock()
@@ -80,6 +81,8 @@ func (f *Fleet) Check(ctx context.Context, options Options) (*pb.Report, error) 
 	for _, a := range assessments {
 		r.Findings, r.Changes = append(r.Findings, a.Findings...), append(r.Changes, a.Changes...)
 	}
+	r.Planned = slices.Concat(planned...)
+	r.Warnings = slices.Concat(r.Warnings, leftoverWarnings(r.Planned))
 	return r, nil
 }
 
@@ -118,20 +121,26 @@ func (f *Fleet) baselineOf(i int, options Options) string {
 	return findSnapshot(options.Baseline, f.targets[i].Name)
 }
 
-func (f *Fleet) check(ctx context.Context, i int, options Options) assess.Assessment {
+// allParts returns a target's parts of its intents, and those that a plan under review would leave.
+func (f *Fleet) allParts(target string) []*assess.TargetIntent {
+	return slices.Concat(f.parts[target], f.plannedParts(target))
+}
+
+// check also returns what a plan under review asks of the target.
+func (f *Fleet) check(ctx context.Context, i int, options Options) (assess.Assessment, []*pb.Finding) {
 	t := f.targets[i]
 	if options.Strict {
 		t.Strict = func(*pb.Finding) bool { return true }
 	}
 	evidence := assess.Evidence{Unreadable: f.unreadableIntent()}
-	unknown := func(err error) assess.Assessment {
+	unknown := func(err error) (assess.Assessment, []*pb.Finding) {
 		status := &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels}
 		evidence.ReadError = err
 		assess.Conclude(status, evidence)
-		return assess.Assessment{Status: status}
+		return assess.Assessment{Status: status}, nil
 	}
 	baseline, err := readBaseline(f.baselineOf(i, options), nil, t.Platform)
-	if err != nil || len(f.parts[t.Name]) == 0 && !baseline.Exists() {
+	if err != nil || len(f.allParts(t.Name)) == 0 && !baseline.Exists() {
 		return unknown(err)
 	}
 	source, err := f.platforms.Source(f.config.Targets[i])
@@ -149,8 +158,9 @@ func (f *Fleet) check(ctx context.Context, i int, options Options) assess.Assess
 	assessment := assess.AssessSince(t, f.parts[t.Name], baseline, tree)
 	assessment.Status.LastRead = timestamppb.Now()
 	applyRules(f.config, &assessment, evidence)
+	planned := f.reviewPlan(t, &assessment, baseline, tree, evidence)
 	addAuthors(ctx, source, assessment)
-	return assessment
+	return assessment, planned
 }
 
 func (f *Fleet) readTarget(ctx context.Context, i int, timeout time.Duration) (model.Node, error) {
@@ -168,7 +178,7 @@ func (f *Fleet) readFrom(ctx context.Context, source collector.Source, i int, ti
 	defer cancel()
 
 	t := f.targets[i]
-	tree, err := source.Read(ctx, assess.Roots(t.Platform, f.parts[t.Name]))
+	tree, err := source.Read(ctx, assess.Roots(t.Platform, f.allParts(t.Name)))
 	switch {
 	case err == nil:
 		return tree, nil

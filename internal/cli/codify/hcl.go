@@ -34,6 +34,9 @@ func HCL(sessions ...*Session) []byte {
 		w.comment("netdrift does not show this value. Set it to what the device has, or use the expression that the code has now.")
 		fmt.Fprintf(&w.text, "variable %q {\ntype = string\nsensitive = true\n}\n\n", name)
 	}
+	if w.text.Len() == 0 {
+		return nil
+	}
 	return append(bytes.TrimSpace(hclwrite.Format(w.text.Bytes())), '\n')
 }
 

@@ -18,14 +18,29 @@ const maxFix = 64 << 10
 // maxSharing bounds the findings that show one fix. The edits for more would not fit maxFix, and are costly to plan.
 const maxSharing = 512
 
+// maxShared bounds all copies of one shared fix together, since each finding is stored and published with its own.
+const maxShared = 2 << 20
+
 // fix gives a finding's fix as it is shown. Findings whose own fixes would undo or need each other all show
 // one fix for all of them, so that a person can apply the shown fixes in any order.
 func (e *Expectation) fix(f model.Finding, tree model.Node) (fix *pb.Fix, cut bool) {
 	fix, cut = e.ownFix(f, tree)
-	if edits := e.sharedEdits(f, tree); edits != nil {
-		fix.Edits, fix.Refusal, cut = edits, "", false
+	shared := e.sharedFixOf(f, tree)
+	if shared == nil {
+		return fix, cut
 	}
-	return fix, cut
+	// Where the shared fix is too large to show with each finding, a finding shows its own in that protocol.
+	for _, edit := range fix.GetEdits() {
+		edit.Warning = strings.TrimSpace("Other findings lie in the same place, so take a new fix after each write. " + edit.GetWarning())
+	}
+	if len(shared.edits) == 0 {
+		return fix, cut
+	}
+	own := slices.DeleteFunc(fix.GetEdits(), func(edit *pb.Edit) bool {
+		return slices.ContainsFunc(shared.edits, func(other *pb.Edit) bool { return other.GetProtocol() == edit.GetProtocol() })
+	})
+	fix.Edits, fix.Refusal = slices.Concat(shared.edits, own), ""
+	return fix, false
 }
 
 // OwnFix gives the fix of one finding, which touches no other.
@@ -37,7 +52,7 @@ func (e *Expectation) OwnFix(f model.Finding, tree model.Node) *pb.Fix {
 }
 
 func (e *Expectation) ownFix(f model.Finding, tree model.Node) (fix *pb.Fix, cut bool) {
-	if refusal := whyUndeclared(f, tree); refusal != "" {
+	if refusal := e.whyUndeclared(f, tree); refusal != "" {
 		return &pb.Fix{Refusal: refusal}, false
 	}
 	f = withOwner(f)
@@ -57,9 +72,11 @@ func (e *Expectation) ownFix(f model.Finding, tree model.Node) (fix *pb.Fix, cut
 	return fix, cut
 }
 
-// whyUndeclared refuses a fix that would have to write what no intent declares.
-func whyUndeclared(f model.Finding, tree model.Node) string {
+// whyUndeclared refuses a fix that would have to write what no intent declares for this target.
+func (e *Expectation) whyUndeclared(f model.Finding, tree model.Node) string {
 	switch {
+	case e.restsOnTemplate(f):
+		return "an NDO template declares it, so deploy that template again"
 	case f.Kind == model.Unmanaged && changeKind(f, tree) != pb.ChangeAdded:
 		return "no intent declares it, and netdrift writes only what one does"
 	case f.Includes > 0 && f.Claim.Owner() == nil:
@@ -119,7 +136,7 @@ type sharedFixes struct {
 type sharedFix struct {
 	findings []model.Finding
 	planned  bool
-	edits    []*pb.Edit // nil if the findings cannot be repaired together
+	edits    []*pb.Edit // nil if the findings cannot be repaired together, or that is too large to show
 }
 
 // noteUndeclared tells the fixes that are shown for a tree of its findings against the baseline.
@@ -127,8 +144,8 @@ func (e *Expectation) noteUndeclared(tree model.Node, findings []model.Finding) 
 	e.shared = sharedFixes{tree: tree, undeclared: findings}
 }
 
-// sharedEdits returns the edits for a finding and all that its fix depends on, or nil if its own will do.
-func (e *Expectation) sharedEdits(f model.Finding, tree model.Node) []*pb.Edit {
+// sharedFixOf returns the fix for a finding and all that its fix depends on, or nil if its own will do.
+func (e *Expectation) sharedFixOf(f model.Finding, tree model.Node) *sharedFix {
 	repairer, ok := e.Target.Platform.(platform.Repairer)
 	if !ok || len(f.Path) == 0 {
 		return nil
@@ -145,20 +162,29 @@ func (e *Expectation) sharedEdits(f model.Finding, tree model.Node) []*pb.Edit {
 	}
 
 	shared := e.shared.byFinding[f.Identity()]
-	if shared == nil || len(shared.findings) < 2 || len(shared.findings) > maxSharing {
+	if shared == nil || len(shared.findings) < 2 {
 		return nil
 	}
-	if !shared.planned {
-		shared.planned = true
-		if repair, _ := e.transaction(shared.findings, tree); sizeOf(repair.GetEdits()) <= maxFix {
-			shared.edits = repair.GetEdits()
-		}
-		note := fmt.Sprintf("This is one fix for %d findings, so apply it once.", len(shared.findings))
-		for _, edit := range shared.edits {
-			edit.Warning = strings.TrimSpace(note + " " + edit.GetWarning())
+	if !shared.planned && len(shared.findings) <= maxSharing {
+		repair, _ := e.transaction(shared.findings, tree)
+		shared.setEdits(repair.GetEdits())
+	}
+	return shared
+}
+
+// setEdits keeps the edits of each protocol that are small enough to be shown with every finding.
+func (s *sharedFix) setEdits(edits []*pb.Edit) {
+	s.planned = true
+	sizes := map[string]int{}
+	for _, edit := range edits {
+		sizes[edit.GetProtocol()] += sizeOf([]*pb.Edit{edit})
+	}
+	for _, edit := range edits {
+		if size := sizes[edit.GetProtocol()]; size*len(sizes) <= maxFix && size*len(s.findings) <= maxShared {
+			edit.Warning = strings.TrimSpace(fmt.Sprintf("This is one fix for %d findings, so apply it once. %s", len(s.findings), edit.GetWarning()))
+			s.edits = append(s.edits, edit)
 		}
 	}
-	return slices.Clone(shared.edits)
 }
 
 func (s *sharedFixes) group(repairer platform.Repairer, findings []model.Finding) {

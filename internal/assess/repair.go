@@ -16,6 +16,9 @@ import (
 // maxRepair bounds the edits and the undo of one transaction, so that a broker's message can hold it.
 const maxRepair = 512 << 10
 
+// maxTriedCauses bounds the causes that are tried one by one, when they do not all fit one transaction.
+const maxTriedCauses = 32
+
 // Drift is a finding with what the daemon knows of it.
 type Drift struct {
 	model.Finding
@@ -41,18 +44,25 @@ func (e *Expectation) Plan(ids []string, drifts []Drift, tree model.Node) (repai
 		}
 	}
 
-	chosen := byCause[causes[0]]
-	repair, refusal = e.transaction(findingsOf(chosen), tree)
-	for _, cause := range causes[1:] {
-		more := slices.Concat(chosen, byCause[cause])
-		if larger, _ := e.transaction(findingsOf(more), tree); refusal == "" && larger != nil {
-			repair, chosen = larger, more
-		}
-	}
 	// The same drifts must give the same repair, whichever of them was asked about.
-	slices.SortStableFunc(chosen, func(a, b Drift) int { return cmp.Compare(a.Identity(), b.Identity()) })
-	if len(causes) > 1 && refusal == "" {
-		repair, refusal = e.transaction(findingsOf(chosen), tree)
+	plan := func(causes []string) ([]Drift, *pb.Repair, string) {
+		var chosen []Drift
+		for _, cause := range causes {
+			chosen = append(chosen, byCause[cause]...)
+		}
+		slices.SortFunc(chosen, func(a, b Drift) int { return cmp.Compare(a.Identity(), b.Identity()) })
+		repair, refusal := e.transaction(findingsOf(chosen), tree)
+		return chosen, repair, refusal
+	}
+	chosen, repair, refusal := plan(causes)
+	if refusal != "" && len(causes) > 1 {
+		fitting := causes[:1:1]
+		chosen, repair, refusal = plan(fitting)
+		for _, cause := range causes[1:min(len(causes), maxTriedCauses)] {
+			if more, larger, _ := plan(append(fitting, cause)); refusal == "" && larger != nil {
+				fitting, chosen, repair = append(fitting, cause), more, larger
+			}
+		}
 	}
 	repair = cmp.Or(repair, &pb.Repair{})
 	for _, d := range chosen {
@@ -114,7 +124,7 @@ func (e *Expectation) transaction(findings []model.Finding, tree model.Node) (re
 	}
 	owned := make([]model.Finding, len(findings))
 	for i, f := range findings {
-		if refusal := whyUndeclared(f, tree); refusal != "" {
+		if refusal := e.whyUndeclared(f, tree); refusal != "" {
 			return nil, refusal
 		}
 		owned[i] = withOwner(f)

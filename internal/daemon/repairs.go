@@ -32,7 +32,8 @@ func (d *Daemon) VerifyTarget(ctx context.Context, name string, request *pb.Veri
 	}
 	drifted := map[string]bool{}
 	for _, f := range d.alerts.Findings() {
-		if f.Status == pb.StatusOpen && f.Cause != pb.CauseInitial && time.Since(f.FirstSeen.AsTime()) < d.config.Load().Settle {
+		isRecent := f.Status == pb.StatusOpen && f.Cause != pb.CauseInitial && time.Since(f.FirstSeen.AsTime()) < d.config.Load().Settle
+		if isRecent && f.Origin == verdict.GetFinding().GetOrigin() {
 			drifted[f.Target] = true
 		}
 	}

@@ -124,19 +124,18 @@ func (s *session) rehearse(ctx context.Context, j *job, repair *pb.Repair, needs
 // begin records an attempt before it is made, so that a crash cannot make a loop.
 // It fails for a remediator that has lost its lease, and if a person has just rejected the repair.
 func (s *session) begin(ctx context.Context, state *targetState, record *repairs.Record, work time.Duration) error {
+	state.setUnfinished(record.GetId(), true)
 	if err := s.extendLease(ctx, state, work); err != nil {
 		return err
 	}
 	if err := s.repairs.Save(ctx, record, pb.RepairWriting, s.now()); err != nil {
 		return err
 	}
-	isWrite := record.GetAction() == fixAction
 	for _, f := range record.GetFindings() {
 		log := state.logOf(f, s.now())
 		log.Attempts++
-		log.Repair, log.Unchecked = record.GetId(), isWrite
+		log.Repair, log.Unchecked = record.GetId(), record.GetAction() == fixAction
 	}
-	state.setUnfinished(record.GetId(), isWrite)
 	return s.extendLease(ctx, state, work)
 }
 
@@ -193,8 +192,8 @@ func (s *session) concludeRollback(ctx context.Context, state *targetState, reco
 		log := state.logOf(f, s.now())
 		log.Unchecked, log.LeftUntil = false, s.now().Add(leftFor)
 	}
-	state.setUnfinished(record.GetId(), false)
 	saveErr := s.repairs.Save(ctx, record, pb.RepairFailed, s.now())
+	state.setUnfinished(record.GetId(), saveErr != nil)
 	return errors.Join(saveErr, s.concludeRepair(ctx, state, record.Repair, newOutcome(Failed, "rolled_back", "%v", cause)))
 }
 
@@ -244,6 +243,7 @@ func (s *session) delegate(ctx context.Context, j *job, record *repairs.Record) 
 		o, result = s.retryOrFail(j.log, "action", err), pb.RepairFailed
 	}
 	saveErr := s.repairs.Save(context.WithoutCancel(ctx), record, result, s.now())
+	j.state.setUnfinished(record.GetId(), saveErr != nil)
 	return errors.Join(saveErr, s.concludeRepair(ctx, j.state, record.Repair, o))
 }
 

@@ -179,12 +179,12 @@ func TestFaultsMakeNoWrongWriteAndNoneTwice(t *testing.T) {
 	}
 	f.changeRemote(func() { f.slow, f.unavailable = false, false })
 
+	var written []*pb.Repair
 	defer func() {
 		if t.Failed() {
-			t.Logf("the daemon has %v\nwith %v\nafter the edits %v", f.daemon.Targets(), f.daemon.Findings(), f.byHand)
+			t.Logf("the router has %s\nwith %v\nafter the edits %v\nand the repairs %v", device.Config(), f.daemon.Findings(), f.byHand, written)
 		}
 	}()
-	var written []*pb.Repair
 	testenv.Eventually(t, "the router is repaired, and every repair has ended", func() bool {
 		lines := strings.Count(string(device.Config()), `"no":`)
 		if len(f.findings()) > 0 || lines != len(f.local)+len(f.remote) {

@@ -39,8 +39,12 @@ func (s *session) nextStep(ctx context.Context, state *targetState, record *repa
 		return log != nil && log.Unchecked && log.Repair == record.GetId()
 	})
 	switch was := record.GetState(); {
-	case was == pb.RepairWriting || unchecked:
+	case unchecked:
 		return func() error { return s.checkWrite(ctx, state, record, "interrupted", errInterrupted) }
+
+	case was == pb.RepairWriting:
+		// Its remediator died before the write began, or while an action ran. The findings are taken up anew.
+		return func() error { return s.repairs.Save(ctx, record, pb.RepairFailed, s.now()) }
 
 	case was == pb.RepairProposed || was == pb.RepairApproved:
 		if s.isOutdated(state, record.Repair, findings) {

@@ -1,6 +1,7 @@
 package remediate
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/netdrift/netdrift/internal/text/selector"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -125,7 +127,7 @@ func (s *session) checkMassDrift(ctx context.Context, j *job, window *rateWindow
 		}
 	}
 	filter := url.Values{
-		"status": {pb.StatusOpen}, "cause": {j.finding.GetCause()},
+		"status": {pb.StatusOpen}, "cause": {j.finding.GetCause()}, "origin": {cmp.Or(j.finding.GetOrigin(), selector.OriginIntent)},
 		"since": {since.Format(time.RFC3339Nano)}, "until": {until.Format(time.RFC3339Nano)},
 	}
 	for f, err := range s.daemon.Findings(ctx, filter) {

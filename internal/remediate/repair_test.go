@@ -45,6 +45,7 @@ func (l *loop) undo(outcome *pb.Event, force bool) error {
 }
 
 func TestOneCauseIsOneWriteCountedOnce(t *testing.T) {
+	t.Parallel()
 	l, device := driftedRouter(t, iosxe.Options{}, "[65003, 65004]", 3)
 	l.start(writeAll + "limits: {per_target: 1}")
 	first, last := l.expect("fixed"), l.expect("fixed", "fixed")
@@ -55,6 +56,7 @@ func TestOneCauseIsOneWriteCountedOnce(t *testing.T) {
 
 // Removing the wrong AS without adding the right one would leave a clause that matches everything.
 func TestHalfOfACauseIsNotRepaired(t *testing.T) {
+	t.Parallel()
 	l, device := driftedRouter(t, iosxe.Options{}, "[65003]", 2)
 	l.start("dry_run: false\npolicy: {allow: [{kind: stale}]}")
 	l.awaitOutcome("skipped/partial")
@@ -75,6 +77,7 @@ func loopbacks(count int) (state []byte, config string) {
 }
 
 func TestAWreckIsLeftToAPerson(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		declared, left int
 		want           string
@@ -105,6 +108,7 @@ func TestAWreckIsLeftToAPerson(t *testing.T) {
 }
 
 func TestAnUndoPutsTheDriftBackAndLeavesIt(t *testing.T) {
+	t.Parallel()
 	for name, options := range map[string]iosxe.Options{"gnmi": {}, "confirmed commit": {NETCONF: true, Candidate: true, ConfirmedCommit: true}} {
 		t.Run(name, func(t *testing.T) {
 			l, device := driftedRouter(t, options, "[65002, 65003]", 1)
@@ -130,6 +134,7 @@ func TestAnUndoPutsTheDriftBackAndLeavesIt(t *testing.T) {
 }
 
 func TestAnUndoOverwritesNoLaterChangeUnlessForced(t *testing.T) {
+	t.Parallel()
 	l, device := driftedRouter(t, iosxe.Options{}, "[65002, 65003]", 1)
 	stop := l.start(writeAll)
 	fixed := l.expect("fixed")
@@ -144,6 +149,7 @@ func TestAnUndoOverwritesNoLaterChangeUnlessForced(t *testing.T) {
 }
 
 func TestACommitIsConfirmedOnlyAfterTheDaemonHasReadTheDevice(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 1, iosxe.Options{NETCONF: true, Candidate: true, ConfirmedCommit: true})
 	r.verdicts(func(*pb.Verdict) error {
 		if !r.repaired("r1") {
@@ -165,6 +171,7 @@ func TestACommitIsConfirmedOnlyAfterTheDaemonHasReadTheDevice(t *testing.T) {
 }
 
 func TestApproval(t *testing.T) {
+	t.Parallel()
 	l, device := driftedRouter(t, iosxe.Options{}, "[65002, 65003]", 1)
 	decide := func(proposal *pb.Event, state string) error {
 		_, err := l.daemon.Decide(t.Context(), proposal.GetRepair().GetId(), state, ana)
@@ -208,9 +215,29 @@ func TestApproval(t *testing.T) {
 }
 
 func TestAProposalEndsWithItsDrift(t *testing.T) {
+	t.Parallel()
 	l, device := driftedRouter(t, iosxe.Options{}, "[65002, 65003]", 1)
 	l.start(askAll)
 	l.expect("proposed")
 	l.must(device.Replace(systems, "[65002]"))
 	l.expect("withdrawn")
+}
+
+func TestWhatOnlyTheBaselineKnowsIsRemovedOnlyByARuleThatNamesIt(t *testing.T) {
+	t.Parallel()
+	device, reach := startRouter(t, iosxe.Options{}, "65002")
+	l := startLoop(t, routeMapState(1, `"65002"`), reach)
+	l.must(device.Merge("/native/route-map[name=BY-HAND]/route-map-without-order-seq[seq_no=10]", `{"seq_no": 10, "operation": "permit"}`))
+	stop := l.start("dry_run: false\npolicy: {allow: [{target: '*', kind: '*', cause: '*'}]}")
+	if skip := l.expect("skipped/policy"); !strings.Contains(skip.GetMessage(), "does not name its origin, baseline") {
+		t.Errorf("the outcome is %v", skip)
+	}
+	stop()
+
+	l.sweeps = true
+	l.start("dry_run: false\npolicy: {allow: [{origin: baseline, path: /native/route-map}]}")
+	l.awaitOutcome("fixed")
+	if has(device, "BY-HAND") || device.Writes() != 1 {
+		t.Errorf("after %d writes the device has %s", device.Writes(), device.Config())
+	}
 }

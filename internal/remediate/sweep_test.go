@@ -15,6 +15,7 @@ import (
 )
 
 func TestASweepRepairsWhatNoEventBrings(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 2, iosxe.Options{})
 	r.sweeps = true
 	early := r.drift("r1")
@@ -31,6 +32,7 @@ func TestASweepRepairsWhatNoEventBrings(t *testing.T) {
 }
 
 func TestAChangedConfigIsReloaded(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 1, iosxe.Options{})
 	r.sweeps = true
 	r.start("dry_run: false\npolicy: {allow: [{kind: stale}]}")
@@ -54,6 +56,7 @@ func TestAChangedConfigIsReloaded(t *testing.T) {
 }
 
 func TestAPausedRemediatorIsNotReady(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 1, iosxe.Options{})
 	stop := r.start(writeAll)
 	_, stream, err := r.broker.Remediation(t.Context())
@@ -70,6 +73,7 @@ func TestAPausedRemediatorIsNotReady(t *testing.T) {
 
 // The values are as the first release wrote them.
 func TestTheFirstReleasesRecordsHold(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, 3, iosxe.Options{})
 	bucket, _, err := r.broker.Remediation(t.Context())
 	r.must(err)

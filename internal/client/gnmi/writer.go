@@ -17,11 +17,6 @@ func NewWriter(options Options) *Writer { return &Writer{channel{options: option
 // with module names, and the body is JSON_IETF.
 type Edit struct{ Operation, Path, Body string }
 
-// Apply sends one edit as a Set of its own.
-func (w *Writer) Apply(ctx context.Context, operation, path, body string) error {
-	return w.Set(ctx, Edit{operation, path, body})
-}
-
 // Set sends the edits as one transaction. A Set that timed out may have been applied all the same.
 // From release 17.3, IOS-XE then saves the whole running configuration.
 func (w *Writer) Set(ctx context.Context, edits ...Edit) error {

@@ -70,6 +70,9 @@ func (p *Platform) Repair(findings []model.Finding, live model.Node) platform.Re
 		return platform.Repair{Refusal: err.Error()}
 	}
 	back := transitionBetween(r.after, r.before, r.targets)
+	if back.writesSecret {
+		return platform.Repair{Edits: r.forward.edits(), UndoRefusal: refusedSecret, Nodes: back.nodes}
+	}
 	return platform.Repair{Edits: r.forward.edits(), Undo: back.edits(), Nodes: back.nodes}
 }
 

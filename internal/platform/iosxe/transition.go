@@ -24,6 +24,8 @@ type transition struct {
 	nodes []model.Path
 	// needsSecret is set if the Set would have to write a secret back, and so cannot be made.
 	needsSecret bool
+	// writesSecret is set if neither protocol could do without one.
+	writesSecret bool
 
 	// targets holds the identities of the paths that are written whole. An edit names no container above those,
 	// since a container that comes and goes with its content may gain other content meanwhile.
@@ -89,6 +91,7 @@ func (t *transition) node(path model.Path, from, to model.Node, attributes ...st
 		t.children(path, from, to)
 		t.config.close(step.Schema)
 	case to.Exists():
+		t.writesSecret = t.writesSecret || involvesSecret(to)
 		t.config.node(to, attributes...)
 		t.add("update", path, appendJSON(nil, to))
 	default:

@@ -55,7 +55,9 @@ func connect(t *testing.T, device *sim.Device) []protocol {
 	setter := gnmiwire.NewWriter(gnmiwire.Options{Address: device.GNMIAddress(), Credentials: device.Credentials})
 	protocols := []protocol{{
 		"gnmi", gnmi.New(gnmi.Options{Address: device.GNMIAddress(), Credentials: device.Credentials}, platform),
-		func(e *pb.Edit) error { return setter.Apply(t.Context(), e.GetOperation(), e.GetPath(), e.GetBody()) }, gnmiwire.ErrRefused,
+		func(e *pb.Edit) error {
+			return setter.Set(t.Context(), gnmiwire.Edit{Operation: e.GetOperation(), Path: e.GetPath(), Body: e.GetBody()})
+		}, gnmiwire.ErrRefused,
 	}, {
 		"netconf", netconf.New(login, platform),
 		func(e *pb.Edit) error {

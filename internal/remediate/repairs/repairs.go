@@ -3,11 +3,14 @@
 package repairs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/klauspost/compress/s2"
@@ -71,27 +74,65 @@ func (s Store) Get(ctx context.Context, id string) (*Record, error) {
 
 // List returns the repairs, newest first. It passes over a record that it cannot read, for which Get says why.
 func (s Store) List(ctx context.Context) ([]*pb.Repair, error) {
-	watcher, err := s.Bucket.Watch(ctx, keyPrefix+"*", jetstream.IgnoreDeletes())
+	ids, err := s.ids(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("listing the repairs: %w", err)
 	}
+	byID, err := s.readAll(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("listing the repairs: %w", err)
+	}
+	// A watch misses a record that is overwritten while it starts.
+	for _, id := range ids {
+		if byID[id] != nil {
+			continue
+		}
+		if record, err := s.Get(ctx, id); err == nil {
+			byID[id] = record.Repair
+		}
+	}
+	return slices.SortedFunc(maps.Values(byID), func(a, b *pb.Repair) int {
+		return cmp.Or(b.GetTime().AsTime().Compare(a.GetTime().AsTime()), cmp.Compare(a.GetId(), b.GetId()))
+	}), ctx.Err()
+}
+
+// ids returns those of all records, as of one moment.
+func (s Store) ids(ctx context.Context) ([]string, error) {
+	stream, err := s.Stream.Stream(ctx, "KV_"+s.Bucket.Bucket())
+	if err != nil {
+		return nil, err
+	}
+	prefix := "$KV." + s.Bucket.Bucket() + "." + keyPrefix
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(prefix+"*"))
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for subject := range info.State.Subjects {
+		ids = append(ids, strings.TrimPrefix(subject, prefix))
+	}
+	return ids, nil
+}
+
+// readAll returns the records by id, with one request for all of them.
+func (s Store) readAll(ctx context.Context) (map[string]*pb.Repair, error) {
+	watcher, err := s.Bucket.Watch(ctx, keyPrefix+"*", jetstream.IgnoreDeletes())
+	if err != nil {
+		return nil, err
+	}
 	defer func() { _ = watcher.Stop() }()
 
-	var all []*pb.Repair
+	byID := map[string]*pb.Repair{}
 	for {
 		select {
 		case <-ctx.Done():
-			return nil, fmt.Errorf("listing the repairs: %w", ctx.Err())
-		case entry, open := <-watcher.Updates():
-			if !open {
-				return nil, errors.New("listing the repairs: the connection to NATS ended")
-			}
+			return nil, ctx.Err()
+		case entry := <-watcher.Updates():
 			if entry == nil { // which marks the end of what is stored
-				slices.Reverse(all)
-				return all, nil
+				return byID, nil
 			}
 			if repair, err := decode(entry); err == nil {
-				all = append(all, repair)
+				byID[repair.GetId()] = repair
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func changedRead(leaves int) (work func(), document []byte) {
 	d.notes[0] = "by hand"
 	document = d.document()
 	return func() {
-		if len(compare.Since(claims, before, must(platform.Decode(document)), compare.Options{}).Found) != 1 {
+		if len(compare.Since(claims, before, must(platform.Decode(document))).Found) != 1 {
 			check(errors.New("the changed leaf was not found"))
 		}
 	}, document
@@ -70,7 +70,7 @@ func streamedLeaf(leaves int) (work func()) {
 		value = append(strconv.AppendInt(append(value[:0], `"edit `...), int64(edits), 10), '"')
 		before, customer := tree, edits*7%len(paths)
 		tree = must(platform.DecodeAt(before, paths[customer], value))
-		if drift := len(compare.Since(claims, before, tree, compare.Options{}).Found) > 0; drift != (customer%declaredEvery == 0) {
+		if drift := len(compare.Since(claims, before, tree).Found) > 0; drift != (customer%declaredEvery == 0) {
 			check(errors.New("a streamed leaf was misjudged"))
 		}
 	}

@@ -21,14 +21,11 @@ type Options struct {
 func All(claims *model.Claims, tree model.Node, options Options) []model.Finding {
 	findings := run(claims, tree, model.Node{})
 	if options.Strict {
-		findings = inOrder(append(findings, unmanaged(claims, tree, options)...))
+		chooses := func(f model.Finding) bool { return options.Chooses == nil || options.Chooses(f) }
+		unmanaged := Baseline{}.Compare(claims, tree, BaselineOptions{Strict: chooses}).Findings
+		findings = inOrder(append(findings, unmanaged...))
 	}
 	return findings
-}
-
-func unmanaged(claims *model.Claims, tree model.Node, options Options) []model.Finding {
-	chooses := func(f model.Finding) bool { return options.Chooses == nil || options.Chooses(f) }
-	return Baseline{}.Compare(claims, tree, BaselineOptions{Strict: chooses}).Findings
 }
 
 // Delta is how the findings change between two trees.
@@ -38,15 +35,12 @@ type Delta struct {
 }
 
 // Since returns what turns All of before into All of now. It looks only where the trees differ.
-func Since(claims *model.Claims, before, now model.Node, options Options) Delta {
+// It is never strict: Baseline.Compare follows what is unmanaged.
+func Since(claims *model.Claims, before, now model.Node) Delta {
 	if before.Same(now) {
 		return Delta{}
 	}
 	delta := Delta{Gone: run(claims, before, now), Found: run(claims, now, before)}
-	if options.Strict {
-		delta.Gone = append(delta.Gone, unmanaged(claims, before, options)...)
-		delta.Found = append(delta.Found, unmanaged(claims, now, options)...)
-	}
 	if len(delta.Gone) > 0 && len(delta.Found) > 0 {
 		found := make(map[string]bool, len(delta.Found))
 		for _, finding := range delta.Found {

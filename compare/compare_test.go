@@ -235,7 +235,7 @@ func randomClaims(r *rand.Rand, s toy.Schema, width int) *model.Claims {
 func TestDeltasAddUpToTheWhole(t *testing.T) {
 	for seed := range uint64(30) {
 		r, s, width := rand.New(rand.NewPCG(seed, 3)), toy.New(t), 2+int(seed)
-		claims, options := randomClaims(r, s, width), compare.Options{Strict: seed%2 == 0 && seed < 8}
+		claims, options := randomClaims(r, s, width), compare.Options{}
 		index := func(findings []model.Finding) map[string]string {
 			byIdentity := map[string]string{}
 			for i, line := range show(findings) {
@@ -255,7 +255,7 @@ func TestDeltasAddUpToTheWhole(t *testing.T) {
 					tree = tree.Without(path[:1+r.IntN(len(path))])
 				}
 			}
-			delta := compare.Since(claims, before, tree, options)
+			delta := compare.Since(claims, before, tree)
 			for identity := range index(delta.Gone) {
 				delete(folded, identity)
 			}

@@ -41,7 +41,7 @@ func Example() {
 		fmt.Printf("%s %s: want %q, have %q\n", f.Kind, f.Path, f.Expected, f.Actual)
 	}
 	repaired := tree.With(nil, hostname.Leaf("r1"))
-	for _, f := range compare.Since(claims, tree, repaired, compare.Options{}).Gone {
+	for _, f := range compare.Since(claims, tree, repaired).Gone {
 		fmt.Println("gone:", f.Path)
 	}
 	// Output:

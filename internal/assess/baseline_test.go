@@ -50,12 +50,12 @@ func answer(objects ...string) string {
 	var imdata []string
 	for _, object := range objects {
 		words := strings.Fields(object)
-		attributes := fmt.Sprintf(`"dn":"uni/%s"`, words[1])
+		attributes := []string{fmt.Sprintf(`"dn":"uni/%s"`, words[1])}
 		for _, property := range words[2:] {
 			name, value, _ := strings.Cut(property, "=")
-			attributes += fmt.Sprintf(",%q:%q", name, value)
+			attributes = append(attributes, fmt.Sprintf("%q:%q", name, value))
 		}
-		imdata = append(imdata, fmt.Sprintf(`{%q:{"attributes":{%s}}}`, words[0], attributes))
+		imdata = append(imdata, fmt.Sprintf(`{%q:{"attributes":{%s}}}`, words[0], strings.Join(attributes, ",")))
 	}
 	return `{"imdata":[` + strings.Join(imdata, ",") + `]}`
 }

@@ -161,7 +161,7 @@ func checkRandomEdits(t *testing.T, target assess.Target, parts []*assess.Target
 	paths := editable(p, tree)
 	for i := range edits {
 		edited, path := randomEdit(r, tree, paths[r.IntN(len(paths))])
-		outcome, declared := e.CompareBaseline(baseline, edited, nil), compare.Since(e.Claims, tree, edited, compare.Options{}).Found
+		outcome, declared := e.CompareBaseline(baseline, edited, nil), compare.Since(e.Claims, tree, edited).Found
 		reports := slices.Concat(outcome.Findings, declared)
 		for _, change := range outcome.Changes {
 			reports = append(reports, change.Finding)
@@ -248,7 +248,7 @@ func TestAnEditThatShowsInBothTwinsIsReportedOnce(t *testing.T) {
 			for range 100 {
 				edited, path := randomEdit(r, plain, paths[r.IntN(len(paths))])
 				edited = withAllTwins(p, edited)
-				outcome, declared := e.CompareBaseline(baseline, edited, nil), compare.Since(e.Claims, tree, edited, compare.Options{}).Found
+				outcome, declared := e.CompareBaseline(baseline, edited, nil), compare.Since(e.Claims, tree, edited).Found
 				if reports := len(outcome.Findings) + len(outcome.Changes); reports != 1 && len(declared) == 0 || reports > 0 && len(declared) > 0 {
 					t.Errorf("%s: %d declared findings, %v against the baseline, and the changes %v", path.Exact(), len(declared), outcome.Findings, outcome.Changes)
 				}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
@@ -209,11 +208,6 @@ func (e *Expectation) cover(address string, gaps platform.Coverage) {
 		})
 	}
 	*count++
-}
-
-// Options returns how the target is compared.
-func (e *Expectation) Options() compare.Options {
-	return compare.Options{Strict: e.Target.Strict != nil, Chooses: e.strict(model.Node{})}
 }
 
 // Conflicts returns the nodes on which owners disagree.

@@ -99,7 +99,7 @@ func CheckRelease(release string) error {
 
 func (c *Config) resolveIntents(d *Document) {
 	if !d.Given(&c.Intents) {
-		d.Refuse(&c.Intents, "there are no intents; write intents: [{name: core, source: terraform.tfstate}]")
+		d.Refuse(&c.Intents, "there are no intents; write intents: [{name: core, source: terraform.tfstate}], or intents: [] to watch baselines alone")
 	}
 	named, targets := map[string]place{}, c.Names()
 	for i := range c.Intents {

@@ -43,7 +43,7 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 // compareSince looks only where the tree differs from the one before.
 func (t *Tracker) compareSince(now time.Time, before model.Node) {
 	e := t.expectation()
-	delta := compare.Since(e.Claims, before, t.tree, compare.Options{})
+	delta := compare.Since(e.Claims, before, t.tree)
 	if len(delta.Gone) == 0 && len(delta.Found) == 0 && len(t.absorbed) == 0 {
 		return
 	}

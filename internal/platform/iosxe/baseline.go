@@ -25,7 +25,7 @@ var guardedAreas = []string{
 	"native/line", "native/transport", "native/transport-map", "native/control-plane-host", "native/snmp-server", "native/snmp", "native/wsma",
 	"native/ip/ssh", "native/ip/http", "native/ip/scp", "native/ip/rcmd", "native/ip/finger", "native/tftp-server", "native/tftp-server-config",
 	"native/vstack", "service/tcp-small-servers", "service/udp-small-servers", "service/finger", "native/crypto/pki/trustpoint",
-	"native/event/manager", "native/kron",
+	"native/netconf", "native/netconf-yang", "native/restconf", "native/gnxi", "native/event/manager", "native/kron",
 	// Logging.
 	"native/logging", "native/archive/log", "service/timestamps",
 	// The binding of an ACL.

@@ -41,7 +41,7 @@ func BenchmarkChangedRead(b *testing.B) {
 	var ours, baseline time.Duration
 	for b.Loop() {
 		start := time.Now()
-		if delta := compare.Since(claims, before, decode(b, changed), compare.Options{}); len(delta.Found) != 1 {
+		if delta := compare.Since(claims, before, decode(b, changed)); len(delta.Found) != 1 {
 			b.Fatalf("found %q", brief(delta.Found))
 		}
 		middle := time.Now()

@@ -14,7 +14,7 @@ import (
 
 // This file holds what the gNMI and NETCONF collectors need to know about IOS-XE.
 
-var _ platform.CompletenessChecker = (*Platform)(nil)
+var _ platform.FileChecker = (*Platform)(nil)
 
 // RequiredRoots returns the roots that every read asks for, whatever the intent names.
 func (*Platform) RequiredRoots() []string { return []string{NativeRoot} }

@@ -39,9 +39,9 @@ func incrementalFault(claims *model.Claims, before, now model.Node) string {
 		}
 		return to
 	}
-	got, delta := add(map[string]string{}, compare.All(claims, before, strict)), compare.Since(claims, before, now, strict)
+	got, delta := add(map[string]string{}, compare.All(claims, before, compare.Options{})), compare.Since(claims, before, now)
 	for _, f := range delta.Gone {
 		delete(got, f.Identity())
 	}
-	return cmp.Diff(add(map[string]string{}, compare.All(claims, now, strict)), add(got, delta.Found))
+	return cmp.Diff(add(map[string]string{}, compare.All(claims, now, compare.Options{})), add(got, delta.Found))
 }

@@ -120,7 +120,7 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 		live := run.Tree(t, xe)
 		target, parts := run.TargetIntents(t, xe)
 		e := assess.Expect(target, parts, live)
-		found := compare.All(e.Claims, live, e.Options())
+		found := compare.All(e.Claims, live, compare.Options{Strict: e.Target.Strict != nil})
 		if slices.ContainsFunc(found, func(f model.Finding) bool { return xe.Fix(f, live).Refusal != "" }) {
 			continue
 		}
@@ -128,7 +128,7 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 		for _, finding := range found {
 			fixed = applySet(t, fixed, xe.Fix(finding, fixed))
 		}
-		if left := compare.All(e.Claims, fixed, e.Options()); len(left) > 0 {
+		if left := compare.All(e.Claims, fixed, compare.Options{Strict: e.Target.Strict != nil}); len(left) > 0 {
 			t.Errorf("%s: the fixes leave %q", run, brief(left))
 		}
 		for _, change := range compare.All(claimsOf(live), fixed, strict) {

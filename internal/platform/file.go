@@ -2,12 +2,6 @@ package platform
 
 import "github.com/netdrift/netdrift/model"
 
-// CompletenessChecker is a Platform that can tell a whole configuration from an answer that only looks like one.
-type CompletenessChecker interface {
-	// CheckComplete fails for a tree that cannot be a device's whole configuration.
-	CheckComplete(tree model.Node) error
-}
-
 // FileChecker is a Platform that can tell a live file which says nothing of a device.
 type FileChecker interface {
 	// CheckFile is given a file's text and its tree. Unlike a read, a file may be a part of the configuration,

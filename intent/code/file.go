@@ -1,6 +1,7 @@
 package code
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -61,6 +62,9 @@ func (l *loader) parse(name string) (hcl.Body, error) {
 	text, err := l.read(name)
 	if err != nil {
 		return nil, err
+	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, fmt.Errorf("%s:1: not UTF-8 text; save the file as UTF-8", name)
 	}
 	if strings.HasSuffix(name, ".json") {
 		if _, err := jsondoc.Parse(text); err != nil { // It has a limit of depth, and errors that quote nothing.

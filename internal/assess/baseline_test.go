@@ -340,6 +340,12 @@ func TestAnApplyGivesNoFindingInEitherOrder(t *testing.T) {
 		"create":  {[]string{admin}, []string{admin, guest}, one, two},
 		"destroy": {[]string{admin, guest}, []string{admin}, two, one},
 		"import":  {[]string{admin}, []string{admin, guest}, two, two},
+		"a provider upgrade that moves a setting to its twin": {
+			[]string{`iosxe_route_map {"name":"M","entries":[{"seq":10,"set_weight_legacy":5}]}`},
+			[]string{`iosxe_route_map {"name":"M","entries":[{"seq":10,"set_weight":5,"set_weight_legacy":null}]}`},
+			native(`"route-map":[{"name":"M","route-map-without-order-seq":[{"seq_no":10,"set":{"weight":5}}]}]`),
+			native(`"route-map":[{"name":"M","route-map-without-order-seq":[{"seq_no":10,"set":{"bgp-route-map-set":{"weight":5}}}]}]`),
+		},
 		"update with a side effect": {
 			[]string{`iosxe_aaa {"new_model":false}`}, []string{`iosxe_aaa {"new_model":true}`},
 			native(``), native(`"aaa":{"new-model":[null],"session-id":"common"}`),

@@ -167,6 +167,26 @@ func (m *Manager) Stored(ctx context.Context) ([]Key, error) {
 	return keys, nil
 }
 
+// PublishedEvents returns the latest events of every stored record, without those that wait to be published.
+func (m *Manager) PublishedEvents(ctx context.Context) (events []*pb.Event, err error) {
+	keys, err := m.Stored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
+		record, err := m.load(ctx, key)
+		if err != nil {
+			return nil, err
+		}
+		for _, event := range record.stored.History {
+			if waiting := record.stored.Outbox; len(waiting) == 0 || event.Seq < waiting[0].Seq {
+				events = append(events, event)
+			}
+		}
+	}
+	return events, nil
+}
+
 func pause(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():

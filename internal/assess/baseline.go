@@ -15,7 +15,7 @@ type Excuse = func(model.Finding) (compare.Reason, bool)
 // CompareBaseline accounts for each difference between a baseline and the live tree that the intents do not explain.
 // The zero baseline becomes the live tree, less what strict asks for. excuse may be nil.
 func (e *Expectation) CompareBaseline(baseline compare.Baseline, live model.Node, excuse Excuse) compare.Outcome {
-	masked := e.maskSensitive(live) // a baseline is stored
+	masked := e.MaskSensitive(live) // a baseline is stored
 	if baseline.Tree.Exists() && baseline.Tree.Same(masked) {
 		return compare.Outcome{Next: compare.Baseline{Tree: masked}}
 	}

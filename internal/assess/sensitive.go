@@ -131,8 +131,8 @@ func maskKeys(path model.Path, chosen func(at int, key string) bool) (masked mod
 	return masked, changed
 }
 
-// maskSensitive returns a tree with a mask in each leaf whose declared value is sensitive.
-func (e *Expectation) maskSensitive(tree model.Node) model.Node {
+// MaskSensitive returns a tree with a mask in each leaf whose declared value is sensitive.
+func (e *Expectation) MaskSensitive(tree model.Node) model.Node {
 	for _, claim := range e.sensitive {
 		for _, path := range []model.Path{claim.Path(), claim.Twin()} {
 			if leaf := tree.At(path); len(path) > 0 && leaf.Exists() && leaf.Schema.Shape == model.Leaf {

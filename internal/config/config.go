@@ -24,6 +24,7 @@ type Config struct {
 	Web      Web     `yaml:"web"`       // Protection of the listener.
 	NATS     NATS    `yaml:"nats"`      // Where events go.
 	Syslog   Syslog  `yaml:"syslog"`    // Hear of changes, and of their authors, from the devices' logs.
+	History  History `yaml:"history"`   // How long what has happened is kept.
 	Cluster  Cluster `yaml:"cluster"`   // Divide the targets among several instances.
 
 	Interval    time.Duration `yaml:"interval"`                     // Time between full reads of a target, and of an intent.
@@ -131,6 +132,7 @@ func (c *Config) resolve(d *Document) {
 		d.Refuse(&c.MaxFindings, "max_findings must be at least 1")
 	}
 	c.NATS.Resolve(d)
+	c.History.resolve(d)
 	c.Syslog.resolve(d)
 	c.resolveCluster(d)
 	c.resolveIgnore(d)

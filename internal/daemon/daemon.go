@@ -16,6 +16,7 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/cluster"
+	"github.com/netdrift/netdrift/internal/daemon/history"
 	"github.com/netdrift/netdrift/internal/daemon/notify"
 	"github.com/netdrift/netdrift/internal/daemon/scrape"
 	"github.com/netdrift/netdrift/internal/daemon/syslog"
@@ -46,6 +47,9 @@ type Daemon struct {
 	broker     *store.Broker
 	alerts     *alerts.Manager
 	notifier   *notify.Notifier
+	rows       *history.Rows
+	configs    *history.Configs
+	copier     *history.Copier
 	scrape     *scrape.Manager
 	member     *cluster.Member // It is nil when the daemon runs alone.
 	listener   net.Listener
@@ -77,7 +81,7 @@ func Start(options Options) (_ *Daemon, err error) {
 		return nil, err
 	}
 	d.config.Store(d.first)
-	for _, step := range []func() error{d.listen, d.openStores, d.startWatching, d.startSyslog, d.awaitRecords, d.startNotifying, d.serve} {
+	for _, step := range []func() error{d.listen, d.openStores, d.openHistory, d.startWatching, d.startSyslog, d.awaitRecords, d.startNotifying, d.startCopying, d.serve} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -161,7 +165,7 @@ func (d *Daemon) startWatching() error {
 			return err
 		}
 	}
-	d.scrape = scrape.NewManager(scrape.Options{Alerts: d.alerts, Member: d.member, Release: d.options.Version, Log: d.log})
+	d.scrape = scrape.NewManager(scrape.Options{Alerts: d.alerts, Configs: d.configs, Member: d.member, Release: d.options.Version, Log: d.log})
 	d.cleanups = append(d.cleanups, d.scrape.Intents().Close)
 	if d.member != nil {
 		d.runCluster()
@@ -263,7 +267,7 @@ func (d *Daemon) startNotifying() error {
 
 func (d *Daemon) serve() error {
 	handler := web.NewHandler(web.Options{
-		Backend: d, Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
+		Backend: d, History: d.rows, Configurations: d.configs, Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
 		Private:     d.first.NeedsLoginToRead(),
 		ReadToken:   func() (string, error) { return d.config.Load().Web.ReadToken.Read() },
 		ExternalURL: d.first.Web.ExternalURL,

@@ -33,6 +33,7 @@ func (d daemonCollector) Collect(out chan<- prometheus.Metric) {
 	gauge("config_last_reload_successful", "Whether the latest reload of the config succeeded.", zeroOrOne(!d.reloadFailed.Load()), nil)
 	gauge("config_last_reload_success_timestamp_seconds", "When the config in force was loaded.", float64(d.reloadedAt.Load()), nil)
 	gauge("nats_up", "Whether the broker takes events.", zeroOrOne(d.broker.Up()), nil)
+	gauge("history_up", "Whether the history can be written.", zeroOrOne(d.copier.Up()), nil)
 	gauge("store_up", "Whether findings can be stored.", zeroOrOne(d.bucket.Up()), nil)
 	emit(prometheus.CounterValue, "store_damaged_total", "Times that something stored was found damaged or lost.", float64(d.bucket.Damaged()+d.alerts.Damaged()), nil)
 	d.inventoryMetrics(gauge)

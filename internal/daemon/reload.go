@@ -31,8 +31,8 @@ func (d *Daemon) Reload(ctx context.Context) error {
 	}
 	for name, same := range map[string]bool{
 		"listen": c.Listen == d.first.Listen, "state_dir": c.StateDir == d.first.StateDir, "cluster": c.Cluster == d.first.Cluster,
-		"syslog.listen":   c.Syslog.Listen == d.first.Syslog.Listen,
-		"nats":            reflect.DeepEqual(c.NATS, d.first.NATS),
+		"syslog.listen": c.Syslog.Listen == d.first.Syslog.Listen,
+		"history":       c.History == d.first.History, "nats": reflect.DeepEqual(c.NATS, d.first.NATS),
 		"web.config_file": c.Web.ConfigFile == d.first.Web.ConfigFile, "web.hosts": slices.Equal(c.Web.Hosts, d.first.Web.Hosts),
 		"web.anonymous_read": c.Web.AnonymousRead == d.first.Web.AnonymousRead, "web.external_url": c.Web.ExternalURL == d.first.Web.ExternalURL,
 	} {

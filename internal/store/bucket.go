@@ -32,11 +32,12 @@ const (
 // Bucket holds values of any size, written by compare-and-swap.
 type Bucket struct {
 	*conn
-	name    string
-	existed bool // so its absence is a loss; only open uses it
-	handles atomic.Pointer[bucketHandles]
-	chunked sync.Map // keys that may have chunks
-	damaged atomic.Uint64
+	name     string
+	replicas int
+	existed  bool // so its absence is a loss; only open uses it
+	handles  atomic.Pointer[bucketHandles]
+	chunked  sync.Map // keys that may have chunks
+	damaged  atomic.Uint64
 }
 
 type bucketHandles struct {
@@ -72,7 +73,7 @@ func OpenShared(settings config.NATS, cluster string, log *slog.Logger) (*Bucket
 }
 
 func openBucket(c *conn, name string, settings config.NATS, existed bool) *Bucket {
-	b := &Bucket{conn: c, name: name, existed: existed}
+	b := &Bucket{conn: c, name: name, replicas: settings.Replicas, existed: existed}
 	c.supervise(func(ctx context.Context) error {
 		maxBytes := int64(settings.StoreMaxBytes)
 		return b.open(ctx,

@@ -26,7 +26,9 @@ type Options struct {
 	Logger   *slog.Logger
 	Version  string
 	// ConfigPath is the daemon's config file, for the commands that the page shows.
-	ConfigPath string
+	ConfigPath     string
+	History        History
+	Configurations Configurations
 	// Private says that reading needs a login, except for the probes and the metrics.
 	Private bool
 	// ReadToken returns a token that may only read, or "". It may be nil.
@@ -55,6 +57,7 @@ func NewHandler(options Options) http.Handler {
 	mux.Handle("PUT /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	h.routeAPI(mux)
 	h.routeRepairs(mux)
+	h.routeHistory(mux)
 	page.Route(mux, page.Options{Backend: h.Backend, Gate: h.gate, Logger: h.Logger, Version: h.Version, ConfigPath: h.ConfigPath, Now: h.Now})
 
 	sameSite := http.NewCrossOriginProtection()

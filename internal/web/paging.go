@@ -26,7 +26,16 @@ type query struct {
 	pageSize int
 }
 
+// parseQuery is parseFilters for a list whose page tokens are keys.
 func parseQuery(r *http.Request, allowed ...[]string) (*query, error) {
+	q, err := parseFilters(r, allowed...)
+	if token := r.URL.Query().Get("page_token"); err == nil && token != "" {
+		q.after, err = parseToken(token)
+	}
+	return q, err
+}
+
+func parseFilters(r *http.Request, allowed ...[]string) (*query, error) {
 	values, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, badRequest("the query is malformed: %v", err)
@@ -42,10 +51,7 @@ func parseQuery(r *http.Request, allowed ...[]string) (*query, error) {
 			return nil, badRequest("page_size must be from 1 to %d", maxPageSize)
 		}
 	}
-	if token := values.Get("page_token"); token != "" {
-		q.after, err = parseToken(token)
-	}
-	return q, err
+	return q, nil
 }
 
 // key is an item's place in its list. A page token holds the last key served, not a count,

@@ -37,14 +37,19 @@ func (p *Printer) Findings(findings []*pb.Finding) error {
 
 // Event prints one event: a line, and below it the finding, change or conflict that it carries.
 func (p *Printer) Event(e *pb.Event) error {
+	p.event(e, time.TimeOnly)
+	return p.flush()
+}
+
+func (p *Printer) event(e *pb.Event, timeLayout string) {
 	what, tone := strings.TrimPrefix(e.GetType(), "netdrift."), yellow
 	if e.GetType() == pb.TypeResolved {
 		tone = green
 	}
 	headline := []span{
-		faint.of(e.GetTime().AsTime().Local().Format(time.TimeOnly)), tone.f(" %s ", what), bold.of(cmp.Or(e.GetTarget(), e.GetIntent())),
+		faint.of(e.GetTime().AsTime().Local().Format(timeLayout)), tone.f(" %s ", what), bold.of(cmp.Or(e.GetTarget(), e.GetIntent())),
 	}
-	for _, more := range []string{e.GetFinding().GetResource(), e.GetReleased().GetResource(), e.GetReason(), e.GetMessage()} {
+	for _, more := range []string{e.GetFinding().GetResource(), e.GetReleased().GetResource(), e.GetReason(), e.GetMessage(), byAuthor(e)} {
 		if more != "" {
 			headline = append(headline, plain.of("  "+more))
 		}
@@ -60,7 +65,14 @@ func (p *Printer) Event(e *pb.Event) error {
 	if e.GetConflict() != nil {
 		p.conflict(e.GetConflict())
 	}
-	return p.flush()
+}
+
+// byAuthor names an event's author, unless its message does.
+func byAuthor(e *pb.Event) string {
+	if strings.Contains(e.GetMessage(), "by "+e.GetAuthor()) || e.GetAuthor() == "" {
+		return ""
+	}
+	return "by " + e.GetAuthor()
 }
 
 func (p *Printer) heading(target, platform string, state span) {

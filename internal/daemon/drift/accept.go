@@ -15,16 +15,6 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// AcceptAll accepts every finding.
-func (t *Tracker) AcceptAll(now time.Time, author string) []*pb.Finding {
-	return t.Accept(now, t.AllIDs(now), author)
-}
-
-// Accept accepts findings without a reason.
-func (t *Tracker) Accept(now time.Time, ids []string, author string) []*pb.Finding {
-	return t.AcceptBy(now, ids, alerts.Acceptance{Author: author})
-}
-
 // AllIDs returns the ids of all findings, also of those past max_findings.
 func (t *Tracker) AllIDs(now time.Time) []string {
 	ids := slices.Collect(maps.Keys(t.drifts.capped))
@@ -36,9 +26,9 @@ func (t *Tracker) AllIDs(now time.Time) []string {
 	return ids
 }
 
-// AcceptBy resolves findings for as long as the device has the content that they show, and returns those that were open.
+// Accept resolves findings for as long as the device has the content that they show, and returns those that were open.
 // For a finding against the baseline, that content becomes the baseline.
-func (t *Tracker) AcceptBy(now time.Time, ids []string, by alerts.Acceptance) (accepted []*pb.Finding) {
+func (t *Tracker) Accept(now time.Time, ids []string, by alerts.Acceptance) (accepted []*pb.Finding) {
 	undo := t.acceptIntoBaseline(now, ids)
 	var encoded []byte
 	if len(undo) > 0 {

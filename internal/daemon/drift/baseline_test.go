@@ -27,7 +27,7 @@ func vlan(id int) resource {
 const vlan10, vlan20 = `{"id": 10}`, `{"id": 20}`
 
 func acceptAll(f *fixture) {
-	f.tracker.AcceptBy(f.now, f.tracker.AllIDs(f.now), alerts.Acceptance{Author: "ops", Reason: "known"})
+	f.tracker.Accept(f.now, f.tracker.AllIDs(f.now), alerts.Acceptance{Author: "ops", Reason: "known"})
 }
 
 func undoAll(f *fixture) {

@@ -13,6 +13,7 @@ import (
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/cluster"
+	"github.com/netdrift/netdrift/internal/daemon/history"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/registry"
@@ -28,7 +29,8 @@ const (
 
 // Options hold what a Manager works with.
 type Options struct {
-	Alerts *alerts.Manager
+	Alerts  *alerts.Manager
+	Configs *history.Configs
 	// Member is nil for a daemon that runs alone.
 	Member *cluster.Member
 	// Release is netdrift's version.

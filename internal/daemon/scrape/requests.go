@@ -32,6 +32,9 @@ type Request struct {
 	All    bool     `json:"baseline,omitempty"`
 	Plan   []byte   `json:"plan,omitempty"` // The target's part of a plan, packed.
 	Author string   `json:"author,omitempty"`
+	Reason string   `json:"reason,omitempty"`
+	// Undo holds the ids of findings whose acceptance is taken back.
+	Undo []string `json:"undo,omitempty"`
 }
 
 // call is a Request on its way through this instance.
@@ -107,11 +110,13 @@ func (w *worker) serve(c call) {
 }
 
 func (w *worker) accept(request Request) ([]*pb.Finding, error) {
-	if request.All {
-		return w.tracker.AcceptAll(time.Now(), request.Author), nil
-	}
-	ids := request.IDs
-	if request.Plan != nil {
+	now, ids, by := time.Now(), request.IDs, alerts.Acceptance{Author: request.Author, Reason: request.Reason}
+	switch {
+	case request.Undo != nil:
+		return w.tracker.Unaccept(now, request.Undo, by)
+	case request.All:
+		ids = w.tracker.AllIDs(now)
+	case request.Plan != nil:
 		plan, err := intentcache.PackedIntent{Data: request.Plan}.Unpack()
 		if err != nil {
 			return nil, err
@@ -121,7 +126,7 @@ func (w *worker) accept(request Request) ([]*pb.Finding, error) {
 			return nil, err
 		}
 	}
-	return w.tracker.Accept(time.Now(), ids, request.Author), nil
+	return w.tracker.Accept(now, ids, by), nil
 }
 
 // answerVerifications answers those for which the device has been read and the intents polled.

@@ -31,6 +31,7 @@ type worker struct {
 	source    collector.Source
 	collector *collector.Collector
 	intents   *intentcache.Cache
+	versions  versions
 	log       *slog.Logger
 	// since is a time before which the cache may have read older documents than the record holds.
 	since time.Time
@@ -58,6 +59,7 @@ func (t *task) watch(ctx context.Context, record *alerts.Record, since time.Time
 		return err
 	}
 	w := &worker{task: t, config: c.Config, record: record, source: source, intents: m.intents, since: since, log: m.Log.With("target", target.Name)}
+	w.versions = newVersions(m.Configs.Series(target.Name, target.Platform))
 	w.tracker = drift.New(time.Now(), drift.Options{
 		Target: target, Record: record, Instance: c.Cluster.Instance, Release: m.Release, Strict: fmt.Sprint(t.target.Strict),
 	}, w.policy())
@@ -136,6 +138,7 @@ func (w *worker) step(ctx context.Context) (waiting bool) {
 	}
 	if w.staged == nil {
 		w.compareBaseline(ctx, len(w.verifications) > 0)
+		w.request(w.versions.add(time.Now(), w.tracker))
 	}
 	if w.tracker.HasUnconfirmed() || len(w.verifications) > 0 {
 		w.stageIntent()

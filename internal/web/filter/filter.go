@@ -41,7 +41,9 @@ var (
 type Filter struct {
 	selector.Selector
 	Platform, State, Status, Intent string
-	Since, Until                    time.Time
+	// Author and Type choose only among rows of the history.
+	Author, Type string
+	Since, Until time.Time
 	// Words are in lower case. Each must occur somewhere.
 	Words []string
 }
@@ -68,14 +70,14 @@ func Parse(values url.Values, allowed ...[]string) (*Filter, error) {
 	if len(f.Labels) > maxLabels || len(f.Words) > maxWords {
 		return nil, fmt.Errorf("a filter has at most %d labels and %d words", maxLabels, maxWords)
 	}
-	return f, cmp.Or(f.Validate(), OneOf("status", f.Status, Statuses), OneOf("state", f.State, States))
+	return f, cmp.Or(f.Validate(), OneOf("status", f.Status, Statuses), OneOf("state", f.State, States), OneOf("type", f.Type, Types))
 }
 
 func (f *Filter) set(name, value string) error {
 	texts := map[string]*string{
 		"target": &f.Target, "id": &f.ID, "resource": &f.Resource, "attribute": &f.Attribute, "path": &f.Path,
 		"kind": &f.Kind, "cause": &f.Cause, "severity": &f.Severity, "origin": &f.Origin,
-		"platform": &f.Platform, "state": &f.State, "status": &f.Status, "intent": &f.Intent,
+		"platform": &f.Platform, "state": &f.State, "status": &f.Status, "intent": &f.Intent, "author": &f.Author, "type": &f.Type,
 	}
 	times := map[string]*time.Time{"since": &f.Since, "until": &f.Until}
 	switch {

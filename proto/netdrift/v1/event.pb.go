@@ -53,7 +53,9 @@ type Event struct {
 	// Who did it: a person, or in a remediation event also a remediator, by its name.
 	Author string `protobuf:"bytes,15,opt,name=author,proto3" json:"author,omitempty"`
 	// In remediation events that concern a write or a proposal. Only the event of its first finding has the edits.
-	Repair        *Repair `protobuf:"bytes,16,opt,name=repair,proto3" json:"repair,omitempty"`
+	Repair *Repair `protobuf:"bytes,16,opt,name=repair,proto3" json:"repair,omitempty"`
+	// In the history's row netdrift.daemon.resumed: when a daemon had last been running.
+	Since         *timestamppb.Timestamp `protobuf:"bytes,17,opt,name=since,proto3" json:"since,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -200,6 +202,67 @@ func (x *Event) GetRepair() *Repair {
 	return nil
 }
 
+func (x *Event) GetSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Since
+	}
+	return nil
+}
+
+// A page of the history, newest first.
+type History struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Events []*Event               `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	// What to pass as page_token for the older rows, if there are any.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *History) Reset() {
+	*x = History{}
+	mi := &file_netdrift_v1_event_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *History) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*History) ProtoMessage() {}
+
+func (x *History) ProtoReflect() protoreflect.Message {
+	mi := &file_netdrift_v1_event_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use History.ProtoReflect.Descriptor instead.
+func (*History) Descriptor() ([]byte, []int) {
+	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *History) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+func (x *History) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // A resource that has left its state.
 type Released struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -211,7 +274,7 @@ type Released struct {
 
 func (x *Released) Reset() {
 	*x = Released{}
-	mi := &file_netdrift_v1_event_proto_msgTypes[1]
+	mi := &file_netdrift_v1_event_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -223,7 +286,7 @@ func (x *Released) String() string {
 func (*Released) ProtoMessage() {}
 
 func (x *Released) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_event_proto_msgTypes[1]
+	mi := &file_netdrift_v1_event_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -236,7 +299,7 @@ func (x *Released) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Released.ProtoReflect.Descriptor instead.
 func (*Released) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{1}
+	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Released) GetResource() string {
@@ -264,7 +327,7 @@ type Conflict struct {
 
 func (x *Conflict) Reset() {
 	*x = Conflict{}
-	mi := &file_netdrift_v1_event_proto_msgTypes[2]
+	mi := &file_netdrift_v1_event_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -276,7 +339,7 @@ func (x *Conflict) String() string {
 func (*Conflict) ProtoMessage() {}
 
 func (x *Conflict) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_event_proto_msgTypes[2]
+	mi := &file_netdrift_v1_event_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -289,7 +352,7 @@ func (x *Conflict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Conflict.ProtoReflect.Descriptor instead.
 func (*Conflict) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{2}
+	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Conflict) GetPath() string {
@@ -319,7 +382,7 @@ type Party struct {
 
 func (x *Party) Reset() {
 	*x = Party{}
-	mi := &file_netdrift_v1_event_proto_msgTypes[3]
+	mi := &file_netdrift_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -331,7 +394,7 @@ func (x *Party) String() string {
 func (*Party) ProtoMessage() {}
 
 func (x *Party) ProtoReflect() protoreflect.Message {
-	mi := &file_netdrift_v1_event_proto_msgTypes[3]
+	mi := &file_netdrift_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -344,7 +407,7 @@ func (x *Party) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Party.ProtoReflect.Descriptor instead.
 func (*Party) Descriptor() ([]byte, []int) {
-	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_netdrift_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Party) GetIntent() string {
@@ -379,7 +442,7 @@ var File_netdrift_v1_event_proto protoreflect.FileDescriptor
 
 const file_netdrift_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\"\xe6\x04\n" +
+	"\x17netdrift/v1/event.proto\x12\vnetdrift.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/repair.proto\"\x98\x05\n" +
 	"\x05Event\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12.\n" +
@@ -397,10 +460,14 @@ const file_netdrift_v1_event_proto_rawDesc = "" +
 	"\bconflict\x18\r \x01(\v2\x15.netdrift.v1.ConflictR\bconflict\x12+\n" +
 	"\x06change\x18\x0e \x01(\v2\x13.netdrift.v1.ChangeR\x06change\x12\x16\n" +
 	"\x06author\x18\x0f \x01(\tR\x06author\x12+\n" +
-	"\x06repair\x18\x10 \x01(\v2\x13.netdrift.v1.RepairR\x06repair\x1a9\n" +
+	"\x06repair\x18\x10 \x01(\v2\x13.netdrift.v1.RepairR\x06repair\x120\n" +
+	"\x05since\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"C\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"]\n" +
+	"\aHistory\x12*\n" +
+	"\x06events\x18\x01 \x03(\v2\x12.netdrift.v1.EventR\x06events\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"C\n" +
 	"\bReleased\x12\x1a\n" +
 	"\bresource\x18\x01 \x01(\tR\bresource\x12\x1b\n" +
 	"\ton_device\x18\x02 \x01(\bR\bonDevice\"L\n" +
@@ -425,32 +492,35 @@ func file_netdrift_v1_event_proto_rawDescGZIP() []byte {
 	return file_netdrift_v1_event_proto_rawDescData
 }
 
-var file_netdrift_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_netdrift_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_netdrift_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: netdrift.v1.Event
-	(*Released)(nil),              // 1: netdrift.v1.Released
-	(*Conflict)(nil),              // 2: netdrift.v1.Conflict
-	(*Party)(nil),                 // 3: netdrift.v1.Party
-	nil,                           // 4: netdrift.v1.Event.LabelsEntry
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*Finding)(nil),               // 6: netdrift.v1.Finding
-	(*Change)(nil),                // 7: netdrift.v1.Change
-	(*Repair)(nil),                // 8: netdrift.v1.Repair
+	(*History)(nil),               // 1: netdrift.v1.History
+	(*Released)(nil),              // 2: netdrift.v1.Released
+	(*Conflict)(nil),              // 3: netdrift.v1.Conflict
+	(*Party)(nil),                 // 4: netdrift.v1.Party
+	nil,                           // 5: netdrift.v1.Event.LabelsEntry
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*Finding)(nil),               // 7: netdrift.v1.Finding
+	(*Change)(nil),                // 8: netdrift.v1.Change
+	(*Repair)(nil),                // 9: netdrift.v1.Repair
 }
 var file_netdrift_v1_event_proto_depIdxs = []int32{
-	5, // 0: netdrift.v1.Event.time:type_name -> google.protobuf.Timestamp
-	4, // 1: netdrift.v1.Event.labels:type_name -> netdrift.v1.Event.LabelsEntry
-	6, // 2: netdrift.v1.Event.finding:type_name -> netdrift.v1.Finding
-	1, // 3: netdrift.v1.Event.released:type_name -> netdrift.v1.Released
-	2, // 4: netdrift.v1.Event.conflict:type_name -> netdrift.v1.Conflict
-	7, // 5: netdrift.v1.Event.change:type_name -> netdrift.v1.Change
-	8, // 6: netdrift.v1.Event.repair:type_name -> netdrift.v1.Repair
-	3, // 7: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6,  // 0: netdrift.v1.Event.time:type_name -> google.protobuf.Timestamp
+	5,  // 1: netdrift.v1.Event.labels:type_name -> netdrift.v1.Event.LabelsEntry
+	7,  // 2: netdrift.v1.Event.finding:type_name -> netdrift.v1.Finding
+	2,  // 3: netdrift.v1.Event.released:type_name -> netdrift.v1.Released
+	3,  // 4: netdrift.v1.Event.conflict:type_name -> netdrift.v1.Conflict
+	8,  // 5: netdrift.v1.Event.change:type_name -> netdrift.v1.Change
+	9,  // 6: netdrift.v1.Event.repair:type_name -> netdrift.v1.Repair
+	6,  // 7: netdrift.v1.Event.since:type_name -> google.protobuf.Timestamp
+	0,  // 8: netdrift.v1.History.events:type_name -> netdrift.v1.Event
+	4,  // 9: netdrift.v1.Conflict.parties:type_name -> netdrift.v1.Party
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_netdrift_v1_event_proto_init() }
@@ -466,7 +536,7 @@ func file_netdrift_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_netdrift_v1_event_proto_rawDesc), len(file_netdrift_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

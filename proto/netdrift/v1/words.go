@@ -121,6 +121,14 @@ const (
 	TypeIntentReleased    = "netdrift.intent.released"
 )
 
+// The values of Event.Type that only rows of the history have.
+const (
+	TypeSilenceAdded     = "netdrift.silence.added"
+	TypeSilenceRemoved   = "netdrift.silence.removed"
+	TypeDaemonResumed    = "netdrift.daemon.resumed"    // no daemon had been running for a while
+	TypeDaemonUnreadable = "netdrift.daemon.unreadable" // a message on the stream was no event
+)
+
 // The values of Event.Reason when a finding is resolved.
 const (
 	ReasonDeviceFixed   = "device_fixed"

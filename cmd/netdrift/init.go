@@ -23,6 +23,13 @@ const nextSteps = `Wrote %s, with %s and %s. Next:
   5. netdrift run%[4]s        # keep watch
 `
 
+const nextStepsForSSH = `Wrote %s, with %s. Their host keys must be in ~/.ssh/known_hosts. Next:
+
+  1. export NETDRIFT_PASSWORD=…
+  2. netdrift doctor%[3]s   # try the login
+  3. netdrift run%[3]s      # keep watch
+`
+
 func newInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [STATE...]",
@@ -30,15 +37,23 @@ func newInitCommand() *cobra.Command {
 		Long: `Init reads states or plans, by default terraform.tfstate, and writes a config with the targets
 that their resources name. Each STATE is a path, a glob in quotes, or a URL. What is left to fill
 in is each target's address and the login. An encrypted state is opened with the passphrase in
-` + passphraseVariable + `.`,
+` + passphraseVariable + `.
+
+With --ssh it needs no Terraform, and writes a config that watches those devices against their
+baselines.`,
 		Example: `  netdrift init
   netdrift init 'sites/*/terraform.tfstate' s3://states/fabric.tfstate
-  netdrift init core.tfstate --out -`,
+  netdrift init core.tfstate --out -
+  netdrift init --ssh netdrift@sw1.example.net,netdrift@sw2.example.net`,
 	}
 	out := cmd.Flags().String("out", defaultConfig, "the `file` to write, or - to print it")
 	force := cmd.Flags().Bool("force", false, "replace that file if it exists")
+	devices := cmd.Flags().StringSlice("ssh", nil, "in place of states, IOS-XE devices to read over SSH, each as `user@host`")
 
 	cmd.RunE = func(cmd *cobra.Command, states []string) error {
+		if len(*devices) > 0 {
+			return initSSH(cmd, append(*devices, states...), *out, *force)
+		}
 		guessed, passphrase := len(states) == 0, os.Getenv(passphraseVariable)
 		if guessed && starter.HoldsCode(".") {
 			states, guessed = []string{"."}, false
@@ -79,6 +94,26 @@ in is each target's address and the login. An encrypted state is opened with the
 		return err
 	}
 	return cmd
+}
+
+func initSSH(cmd *cobra.Command, devices []string, out string, replace bool) error {
+	text, err := starter.ForSSH(devices)
+	if err != nil {
+		return err
+	}
+	if out == "-" {
+		_, err = cmd.OutOrStdout().Write(text)
+		return err
+	}
+	if err := create(out, text, replace); err != nil {
+		return err
+	}
+	flag := ""
+	if out != defaultConfig {
+		flag = " --config " + out
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), nextStepsForSSH, out, report.Count(len(devices), "target"), flag)
+	return err
 }
 
 func create(path string, text []byte, replace bool) error {

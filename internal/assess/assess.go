@@ -6,6 +6,7 @@ import (
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent"
+	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -29,6 +30,10 @@ func Assess(target Target, parts []*TargetIntent, tree model.Node) ([]*pb.Findin
 // Where a snapshot's secrets were masked under another key, the entries that those identify are listed as gaps.
 func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node) Assessment {
 	e := Expect(target, parts, tree)
+	if why := whyIncomparable(target.Platform, earlier, tree); why != "" {
+		e.cover("the baseline", platform.Coverage{{Reason: platform.Unsupported, Detail: why}})
+		earlier = model.Node{}
+	}
 	var baseline compare.Baseline
 	if earlier.Exists() && !target.NoBaseline {
 		e.UseBaseline()

@@ -80,3 +80,14 @@ func (r Rule) declareSnippet(claims *model.Claims, owner *model.Owner, p platfor
 	}
 	return cli.DeclareSnippet(claims, owner, snippet, live), nil
 }
+
+// whyIncomparable says why a tree tells nothing about any root of an earlier one, as text does not about the models. It is "" if it does.
+func whyIncomparable(p platform.Platform, earlier, tree model.Node) (why string) {
+	for top := range earlier.Children() {
+		why = cannotJudge(p, model.Path{top.Step}, tree)
+		if why == "" {
+			break
+		}
+	}
+	return why
+}

@@ -76,6 +76,15 @@ Each run of doctor counts towards a lockout.`,
 	timedOut: `Raise the target's timeout, or try that with --timeout. If no answer ever comes, see whether the API's processes run:
   show platform software yang-management process`,
 	timedOut + " " + viaAPIC: controllerTimeout, timedOut + " " + viaNDO: controllerTimeout,
+
+	unreachable + " " + viaSSH:  `Check the address, the firewalls on the way, and the access-class of the vty lines. Where only a bastion reaches the device, set jump_host.`,
+	untrusted + " " + viaSSH:    `Repair the line of known_hosts that the error names.`,
+	loginRefused + " " + viaSSH: `Check username and password, and the login method of the vty lines. Each run of doctor counts towards a lockout.`,
+	denied + " " + viaSSH: `Let the account start at privilege 15, and authorize "terminal length 0", "terminal width 0" and "show running-config" for it:
+  username USER privilege 15`,
+	timedOut + " " + viaSSH:      `Raise the target's timeout, or try that with --timeout. The login must end at a prompt, and not at a menu or a question.`,
+	otherFault + " " + viaBackup: `Check backup.folder and backup.file, and that the backup tool still runs and saves the whole of "show running-config".`,
+
 	otherFault: `doctor does not know this answer. Look in the target's own log. For a bug report, run it again with --record FILE --anonymize.`,
 
 	noNotifications + " " + viaGNMI: pollsOnly + addNETCONF,
@@ -116,7 +125,7 @@ func (e *examination) cure(fault string, err error) []string {
 		return []string{"In the target's config, " + e.config.TLS.Advice(refusal) + "."}
 	}
 	if refusal, ok := errors.AsType[*sshconn.HostKeyError](err); ok {
-		section := viaNETCONF
+		section := e.Protocol
 		if fault == jumpHostFailed {
 			section = "jump_host"
 		}

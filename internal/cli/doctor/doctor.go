@@ -22,6 +22,8 @@ import (
 const (
 	viaGNMI    = "gnmi"
 	viaNETCONF = "netconf"
+	viaSSH     = "ssh"
+	viaBackup  = "backup"
 	viaAPIC    = "apic"
 	viaNDO     = "ndo"
 )
@@ -87,13 +89,16 @@ func examineTarget(ctx context.Context, subject check.Subject, record bool) (*Ta
 		e.subject, e.platform, e.record = subject, p, record
 		// One whole read is enough for a target. Its other servers have only to let the account in.
 		e.whole = !read
+		if e.isText() && record && read { // No simulator could play it again.
+			continue
+		}
 		if err := e.run(ctx); err != nil {
 			return nil, err
 		}
 		target.Endpoints = append(target.Endpoints, &e.Endpoint)
 		if e.whole && e.tree.Exists() {
 			read, target.Unlisted = true, e.unlisted
-			if record {
+			if record && !e.isText() {
 				if target.Config, err = p.Encode(e.tree); err != nil {
 					return nil, err
 				}
@@ -111,6 +116,8 @@ func examinations(t config.Target) (all []*examination) {
 	add := func(protocol, address string, alone config.Target) {
 		all = append(all, &examination{Endpoint: Endpoint{Protocol: protocol, Address: address}, config: alone})
 	}
+	text := t
+	text.GNMI, text.NETCONF, t.SSH, t.Backup = nil, nil, nil, nil
 	if t.GNMI != nil {
 		alone := t
 		alone.NETCONF = nil
@@ -120,6 +127,12 @@ func examinations(t config.Target) (all []*examination) {
 		alone := t
 		alone.GNMI = nil
 		add(viaNETCONF, t.NETCONF.Address, alone)
+	}
+	if text.SSH != nil {
+		add(viaSSH, text.SSH.Address, text)
+	}
+	if text.Backup != nil {
+		add(viaBackup, text.Backup.Path(), text)
 	}
 	if t.APIC != nil {
 		for _, address := range t.APIC.URLs {

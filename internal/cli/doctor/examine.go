@@ -62,7 +62,7 @@ func (e *examination) run(ctx context.Context) error {
 	e.trace.Observe = e.observe
 	ctx = trace.With(ctx, &e.trace)
 
-	if e.reach(ctx) && e.read(ctx, source) {
+	if (e.Protocol == viaBackup || e.reach(ctx)) && e.read(ctx, source) {
 		e.listen(ctx, source)
 		if e.whole {
 			e.checkSecrets()
@@ -74,6 +74,9 @@ func (e *examination) run(ctx context.Context) error {
 	}
 	return nil
 }
+
+// isText reports whether the server, or the file, gives the running configuration as text.
+func (e *examination) isText() bool { return e.Protocol == viaSSH || e.Protocol == viaBackup }
 
 func (e *examination) observe(exchange trace.Exchange) {
 	e.mu.Lock()
@@ -159,7 +162,9 @@ func (e *examination) read(ctx context.Context, source collector.Source) bool {
 	}
 	e.tree = tree
 	e.passed(stepLogin)
-	if e.whole {
+	if e.isText() {
+		e.ok(stepRead, "the running configuration is whole, and took %s", took)
+	} else if e.whole {
 		e.checkRights()
 		e.ok(stepRead, "%s and %d bytes in %s", report.Count(int(e.trace.Requests.Load()), "request"), e.trace.ReceivedBytes.Load(), took)
 	}
@@ -168,11 +173,11 @@ func (e *examination) read(ctx context.Context, source collector.Source) bool {
 
 // passed adds the steps after reach up to last, which are known to be good.
 func (e *examination) passed(last string) {
-	if last != stepIdentity && last != stepLogin {
+	if last != stepIdentity && last != stepLogin || e.Protocol == viaBackup {
 		return
 	}
 	switch t := e.config; {
-	case e.Protocol == viaNETCONF:
+	case e.Protocol == viaNETCONF || e.Protocol == viaSSH:
 		e.ok(stepIdentity, "the host key is trusted")
 	case e.Protocol == viaGNMI && t.GNMI.Plaintext:
 		e.warn(stepIdentity, plaintext, "there is no TLS, so the password and the configuration travel in clear")

@@ -85,7 +85,9 @@ func (e *examination) readFault(err error) cause {
 	}
 	// NETCONF sends no request before its login, and a controller's first request is the login.
 	loggedIn := ""
-	if slices.ContainsFunc(exchanges, func(x trace.Exchange) bool { return x.Protocol == viaNETCONF || x.Status == "200" || x.Status == "201" }) {
+	if slices.ContainsFunc(exchanges, func(x trace.Exchange) bool {
+		return x.Protocol == viaNETCONF || x.Protocol == viaSSH || x.Status == "200" || x.Status == "201"
+	}) {
 		loggedIn = stepLogin
 	}
 	switch {
@@ -109,7 +111,7 @@ func (e *examination) readFault(err error) cause {
 		return cause{wrongService, stepRead, stepLogin}
 	case says(err, "there is no login at", "in place of an APIC's answer") && loggedIn == "":
 		return cause{wrongService, stepLogin, stepIdentity}
-	case errors.Is(err, netconf.ErrDenied), answered("401", "403"):
+	case errors.Is(err, netconf.ErrDenied), answered("401", "403"), says(err, "privilege 15") && e.Protocol == viaSSH:
 		return cause{denied, stepRights, stepLogin}
 	case says(err, "lacks native/version", "does not show uni"):
 		return cause{emptyAnswer, stepRights, stepLogin}

@@ -91,7 +91,7 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 	last := path.Last()
 	at := placeOf(last.Schema)
 	switch {
-	case len(path) == 1 && at.name == running.Root && now.Get("native").Exists():
+	case len(path) == 1 && at.name == running.Root && now.Get("native").Exists() && (!before.Exists() || before.Get("native").Exists()):
 		return true // the text repeats native
 	case len(path) == 1 && at.name == "native":
 		hasOnlyText := func(tree model.Node) bool { return !tree.Child(last).Exists() && tree.Get(running.Root).Exists() }

@@ -31,7 +31,8 @@ type Expectation struct {
 	// unplaced holds the resources that declare nothing because their place is not known, and so withdraw nothing either.
 	unplaced map[OwnerName]bool
 	// masked holds the resources whose sensitive values are not at hand.
-	masked map[OwnerName]bool
+	masked  map[OwnerName]bool
+	missing []string // the masks under which those values would be remembered
 	// code holds where the code, or a plan beside a state, says other things than the state.
 	code codeChanges
 	// secrets and sensitive are the claims on secret leaves, and on leaves whose values Terraform marks.
@@ -101,7 +102,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 			resource, isWhole := unmask(p, resource)
 			owner := e.add(ownerOf(part, resource))
 			if !isWhole {
-				e.masked[NameOf(owner)] = true
+				e.masked[NameOf(owner)], e.missing = true, append(e.missing, resource.Unmasked)
 			}
 			gaps := e.declareResource(owner, resource, live)
 			e.cover(owner.Address, gaps)

@@ -203,6 +203,9 @@ func (e *Expectation) Hashes(tree model.Node) (hashes []platform.Hash) {
 	return hashes
 }
 
+// MissingValues returns the masks of the sensitive values that were not at hand. Once Schema.Recall knows one, declare again.
+func (e *Expectation) MissingValues() []string { return e.missing }
+
 // settleSecrets makes each claim on a secret follow its verdict, and lists those that the tree does not allow to compare.
 func (e *Expectation) settleSecrets(tree model.Node) {
 	review := e.review(tree)

@@ -37,7 +37,8 @@ func (t *Tracker) loadAbsorbed(tx *alerts.Tx) {
 // endAbsorbed resolves the absorbed findings where the device has changed, and returns the paths at which it is back to the earlier intent.
 func (t *Tracker) endAbsorbed(tx *alerts.Tx) (repaired []model.Path) {
 	for id, a := range t.absorbed {
-		if digestAt(t.tree, a.path) == a.digest {
+		// The first release's digests leave out the values of secrets.
+		if digestAt(t.tree, a.path) == a.digest || t.tree.At(a.path).Exists() && t.tree.At(a.path).DigestWithoutSecrets() == a.digest {
 			continue
 		}
 		reason := pb.ReasonDeviceChanged

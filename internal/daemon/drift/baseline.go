@@ -46,6 +46,8 @@ func (t *Tracker) CompareBaseline(now time.Time, hurry bool) (changes []*Change,
 	switch {
 	case t.Target.NoBaseline || !t.compared || !due:
 		return nil, Next{}
+	case len(t.secrets.missing) > 0:
+		return nil, Next{} // Nothing tells which values to mask until their intent has been read.
 	case !t.baseline.Exists() && t.Target.Strict != nil && t.intents.All.Unreadable != nil:
 		return nil, Next{} // What strict leaves out of the first baseline depends on every intent.
 	case now.Before(from) && !hurry:

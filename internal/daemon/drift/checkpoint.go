@@ -43,6 +43,8 @@ type checkpoint struct {
 	// Strict is the Option under which the baseline was taken, and Release the one under which the target was last compared.
 	Strict  string `json:"strict,omitempty"`
 	Release string `json:"release,omitempty"`
+	// Hashes holds the checks of the device's salted hashes, so that a restart does not repeat them.
+	Hashes []savedHash `json:"hashes,omitempty"`
 	// Down is set while the latest event about the target said that it cannot be read.
 	Down bool `json:"down,omitempty"`
 }
@@ -78,6 +80,7 @@ func (t *Tracker) restore(tx *alerts.Tx) {
 		causes: t.checkpoint.Causes, causesLost: t.checkpoint.CausesLost,
 		upgraded: t.checkpoint.Format < checkpointFormat && len(t.checkpoint.Documents) > 0,
 	}
+	t.restoreHashes()
 	t.restoreBaseline(tx, saved[baselineName])
 	t.applied.Documents = map[assess.DocumentName]intentcache.PackedIntent{}
 	for i, d := range t.checkpoint.Documents {

@@ -58,6 +58,7 @@ func (t *Tracker) setExpectation(e *assess.Expectation, withdrawals []model.With
 	}
 	t.compared, t.environmentOf, t.environment = true, e.Environment, e.Environment(t.tree)
 	t.withdrawals = e.Withdraw(t.stillOnDevice(withdrawals))
+	t.reviewSecrets()
 	if more := len(e.Coverage.Gaps) - maxListed; more > 0 {
 		e.Coverage.Gaps, e.Coverage.MoreGaps = slices.Clone(e.Coverage.Gaps[:maxListed]), assess.Count(more)
 	}

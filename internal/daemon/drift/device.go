@@ -36,7 +36,13 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 	case t.environmentOf(t.tree) != t.environment, len(t.stillOnDevice(t.withdrawals)) < len(t.withdrawals):
 		t.compareAll(now)
 	default:
-		t.compareSince(now, before)
+		verdicts := t.secrets.verdicts
+		t.reviewSecrets()
+		if t.secrets.verdicts != verdicts {
+			t.compareAll(now)
+		} else {
+			t.compareSince(now, before)
+		}
 	}
 }
 
@@ -181,6 +187,8 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		d.Since, d.pollRequested, d.foundAtStart = known.Since, known.pollRequested, known.foundAtStart && unchanged
 	}
 	switch {
+	case d.undecided:
+		t.drifts.setConfirmed(d)
 	case t.policy.Ignores(f):
 		t.drifts.setConfirmed(d)
 		tx.Resolve(id, pb.ReasonIgnored)
@@ -222,5 +230,5 @@ func (t *Tracker) vanished(tx *alerts.Tx, found []*Drift) (ids []string) {
 			ids = append(ids, id)
 		}
 	}
-	return ids
+	return t.withoutUndecided(tx, ids, found)
 }

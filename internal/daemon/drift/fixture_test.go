@@ -127,7 +127,7 @@ func (f *fixture) take(s step) (events []string) {
 		f.start()
 	}
 	if s.native != "" {
-		f.tree = must(router.Platform.Decode([]byte(`{"Cisco-IOS-XE-native:native": {` + s.native + `}}`)))
+		f.tree = must(f.options.Target.Platform.Decode([]byte(`{"Cisco-IOS-XE-native:native": {` + s.native + `}}`)))
 	}
 	f.snapshot = intentcache.Snapshot{Documents: maps.Clone(f.snapshot.Documents)}
 	for name, text := range s.intents {
@@ -185,14 +185,14 @@ func (f *fixture) declare(intentName, text string) {
 	if hasCode {
 		document = joinedWith(f.t, document, terraform)
 	}
-	parts, _, err := assess.SplitByTarget(document, route, []assess.Target{router})
+	parts, _, err := assess.SplitByTarget(document, route, []assess.Target{f.options.Target})
 	if err != nil {
 		f.t.Fatal(err)
 	}
 	name := assess.DocumentName{Intent: intentName}
 	delete(f.snapshot.Documents, name)
 	if part := parts[router.Name]; part != nil {
-		packed := must(intentcache.Pack(part, router.Platform))
+		packed := must(intentcache.Pack(part, f.options.Target.Platform))
 		packed.Initial = !f.loaded[intentName]
 		if f.snapshot.Documents == nil {
 			f.snapshot.Documents = map[assess.DocumentName]intentcache.PackedIntent{}

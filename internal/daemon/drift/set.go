@@ -19,6 +19,8 @@ type Drift struct {
 	digest, severity string
 	// folded is set if it lies inside something larger that is missing, whose finding stands for it.
 	folded bool
+	// undecided is set if it is about a secret of which the tree cannot tell yet.
+	undecided bool
 	// foundAtStart is set if the first comparison after a restart found it.
 	foundAtStart bool
 	// onlyInCode is set if the device is as the state has it, and only the code or a plan beside the state differs.
@@ -56,7 +58,7 @@ func (s driftSet) remove(id string) {
 	delete(s.capped, id)
 }
 
-// setConfirmed holds a drift that waits for nothing: it is open, accepted or ignored.
+// setConfirmed holds a drift that waits for nothing: it is open, accepted, ignored or undecided.
 func (s driftSet) setConfirmed(d *Drift) {
 	id := d.Finding.Id
 	s.all[id] = d

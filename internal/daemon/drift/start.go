@@ -24,7 +24,8 @@ type start struct {
 
 // forgetStart lets go of the first tree when every secret has had the time to be checked against it.
 func (t *Tracker) forgetStart(now time.Time) {
-	if t.compared && (!t.start.upgraded || now.Sub(t.start.at) > max(t.policy.Settle, time.Minute)) {
+	isSettled := now.Sub(t.start.at) > max(t.policy.Settle, time.Minute) && len(t.secrets.unchecked) == 0 && !t.HasUnconfirmed()
+	if t.compared && (!t.start.upgraded || isSettled) {
 		t.start.tree = model.Node{}
 	}
 }

@@ -86,6 +86,7 @@ type Tracker struct {
 	changes         []*Change
 	start           start
 
+	secrets  secrets
 	drifts   driftSet
 	absorbed map[string]absorbed
 	// heldBack is set while a drift waits for an intent that cannot be read.
@@ -153,6 +154,7 @@ func (t *Tracker) describe(findings []model.Finding) []*Drift {
 		drifts[i] = &Drift{
 			Finding: finding, Path: f.Path, onlyInCode: t.expectation().Pending(f),
 			digest: assess.ContentDigest(finding, t.tree.At(f.Path)), severity: finding.Severity, folded: f.Folded,
+			undecided: t.expectation().Undecided(f, t.tree),
 		}
 	}
 	return drifts

@@ -48,6 +48,8 @@ type Manager struct {
 	reassign, notifyAll chan struct{}
 	// These semaphores bound the reads that connect, and the reads out of turn, across all targets.
 	connecting, refreshing chan struct{}
+	// hashing lets one target at a time check its salted hashes, so that they never take more than one core.
+	hashing chan struct{}
 
 	heartbeat  atomic.Int64 // When the loop last turned, in Unix seconds.
 	budget     memoryBudget
@@ -69,6 +71,7 @@ func NewManager(options Options) *Manager {
 		Options: options, tasks: map[alerts.Key]*task{},
 		reassign: make(chan struct{}, 1), notifyAll: make(chan struct{}, 1),
 		connecting: make(chan struct{}, maxConnecting), refreshing: make(chan struct{}, maxRefreshing),
+		hashing: make(chan struct{}, 1),
 	}
 	m.intents = intentcache.New(m)
 	m.heartbeat.Store(time.Now().Unix())

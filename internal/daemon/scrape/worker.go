@@ -15,6 +15,7 @@ import (
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/drift"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
+	"github.com/netdrift/netdrift/internal/platform"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -39,6 +40,10 @@ type worker struct {
 	// staged is a new intent, which waits for a read that starts after stagedAt. An apply changes the device before the state.
 	staged   *intentcache.Snapshot
 	stagedAt time.Time
+
+	// checkedHashes brings the checks that run in the background. It is nil while none do.
+	checkedHashes chan map[platform.Hash]bool
+	background    sync.WaitGroup
 
 	timer                        *time.Timer
 	wakeAt                       time.Time // When the timer fires.
@@ -79,10 +84,9 @@ func (t *task) watch(ctx context.Context, record *alerts.Record, since time.Time
 	w.reconfigure()
 	w.stageIntent()
 	ctx, stop := context.WithCancel(ctx)
-	var collecting sync.WaitGroup
-	defer collecting.Wait()
+	defer w.background.Wait()
 	defer stop()
-	collecting.Go(func() { w.collector.Run(ctx) })
+	w.background.Go(func() { w.collector.Run(ctx) })
 	w.loop(ctx)
 	return nil
 }
@@ -136,6 +140,7 @@ func (w *worker) step(ctx context.Context) (waiting bool) {
 		w.staged = nil
 		w.collector.SetRoots(w.tracker.Roots(intentcache.Snapshot{}))
 	}
+	w.checkHashes(ctx)
 	if w.staged == nil {
 		w.compareBaseline(ctx, len(w.verifications) > 0)
 		w.request(w.versions.add(time.Now(), w.tracker))

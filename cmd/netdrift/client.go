@@ -29,8 +29,11 @@ type daemonAddress struct {
 }
 
 // daemonFlags adds --config, --url and the flags for the token and TLS.
-func daemonFlags(cmd *cobra.Command) *daemonAddress {
-	a := &daemonAddress{cmd: cmd, config: configFlag(cmd)}
+func daemonFlags(cmd *cobra.Command) *daemonAddress { return daemonFlagsBeside(cmd, configFlag(cmd)) }
+
+// daemonFlagsBeside is daemonFlags for a command that has --config already.
+func daemonFlagsBeside(cmd *cobra.Command, configPath *string) *daemonAddress {
+	a := &daemonAddress{cmd: cmd, config: configPath}
 	flags := cmd.Flags()
 	flags.StringVar(&a.url, "url", "", "the daemon's `URL`, in place of $NETDRIFT_URL or the config's listen")
 	flags.StringVar(&a.tokenFile, "token-file", "", "a `file` with the daemon's token, in place of $NETDRIFT_TOKEN or the config's")
@@ -46,7 +49,8 @@ func (a *daemonAddress) client() (*web.Client, error) {
 	var c *config.Config
 	if named := a.cmd.Flags().Changed("config"); named || address == "" {
 		var err error
-		if c, err = config.LoadAs(*a.config, config.SyntaxOnly); err != nil && (named || !errors.Is(err, fs.ErrNotExist)) {
+		c, err = config.LoadAs(cmp.Or(*a.config, defaultConfig), config.SyntaxOnly)
+		if err != nil && (named || !errors.Is(err, fs.ErrNotExist)) {
 			return nil, err
 		}
 	}

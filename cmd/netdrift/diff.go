@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -31,7 +32,8 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 		Example: `  netdrift diff --intent terraform.tfstate --live r1.json
   netdrift diff --intent terraform.tfstate --directory . --live r1.json --output sarif
   terraform show -json plan.out | netdrift diff --intent - --live r1.json --target r1 --fix
-  netdrift diff --intent terraform.tfstate --baseline yesterday.xml --live today.xml`,
+  netdrift diff --intent terraform.tfstate --baseline yesterday.xml --live today.xml
+  netdrift diff --target r1 --since 7d`,
 		PreRun: dieOnSignal,
 		Args:   needs("its files as --intent and --live, one file each", 0, 0),
 	}
@@ -47,11 +49,27 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 	flags.BoolVar(&diff.Strict, "strict", false, "also report what no intent declares")
 	flags.StringArrayVar(&diff.Ignore, "ignore", nil, "leave out a resource's address or a path that matches this `glob`; may be repeated")
 	configPath := flags.StringP("config", "c", "", "a config `file` whose ignore rules, severities and settings for the target apply")
-	require(cmd, "live")
-	cmd.MarkFlagsOneRequired("intent", "baseline")
+	since := flags.String("since", "", "in place of files, compare the daemon's history of --target at this `time` with now")
+	until := flags.String("until", "0s", "the later `time` for --since")
+	daemon := daemonFlagsBeside(cmd, configPath)
+	cmd.MarkFlagsMutuallyExclusive("since", "live")
+	cmd.MarkFlagsMutuallyExclusive("since", "baseline")
+	cmd.MarkFlagsMutuallyExclusive("until", "live")
 	out := outputFlags(cmd, ciFormats...).withFix(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		switch {
+		case *since != "":
+			remove, err := takeFromHistory(cmd, daemon, &diff, *since, *until)
+			if err != nil {
+				return err
+			}
+			defer remove()
+		case diff.Live == "":
+			return errors.New("diff needs --live; see netdrift diff --help")
+		case len(diff.Intents) == 0 && diff.Baseline == "":
+			return errors.New("diff needs --intent or --baseline; see netdrift diff --help")
+		}
 		diff.Stdin, diff.Passphrase = cmd.InOrStdin(), os.Getenv(passphraseVariable)
 		if *configPath != "" {
 			c, err := loadConfig(*configPath, config.SyntaxOnly)

@@ -34,7 +34,8 @@ To see it work, run "netdrift demo". To start on your own network, run "netdrift
 
 	addGroup(root, "Keep watch", newRunCommand(), newRemediateCommand())
 
-	addGroup(root, "Ask a running daemon", newFindingsCommand(), newWatchCommand(), newSilenceCommand(), newAcceptCommand(),
+	addGroup(root, "Ask a running daemon", newFindingsCommand(), newWatchCommand(), newHistoryCommand(), newReportCommand(),
+		newSilenceCommand(), newAcceptCommand(),
 		newRepairsCommand(), newApproveCommand())
 
 	return root

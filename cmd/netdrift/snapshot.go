@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +21,7 @@ or for those that are named or match a glob. A snapshot can be a baseline, or a 
 Each secret becomes a keyed hash. The key is kept in state_dir, and is made if there is none.`,
 		Example: `  netdrift snapshot r1 --out r1.json
   netdrift snapshot r1 | netdrift diff --baseline r1.json --live -
+  netdrift snapshot r1 --at "2026-11-02 14:00"
   netdrift snapshot --dir snapshots`,
 	}
 	var options check.Options
@@ -31,10 +32,20 @@ Each secret becomes a keyed hash. The key is kept in state_dir, and is made if t
 	cmd.Flags().IntVar(&options.Parallel, "parallel", 32, "the `number` of targets to read at a time")
 	cmd.MarkFlagsMutuallyExclusive("out", "dir")
 	timeoutFlag(cmd, &options.Timeout)
+	at := cmd.Flags().String("at", "", "take it from the daemon's history as of this `time`, or this long ago")
+	cmd.MarkFlagsMutuallyExclusive("at", "dir")
+	daemon := daemonFlagsBeside(cmd, path)
 
 	cmd.RunE = func(cmd *cobra.Command, targets []string) error {
 		if *folder == "" && len(targets) != 1 {
 			return errors.New("snapshot needs the name of one target, or --dir; see netdrift snapshot --help")
+		}
+		if *at != "" {
+			snapshot, err := configurationAt(cmd, daemon, targets[0], "--at", *at)
+			if err != nil {
+				return err
+			}
+			return writeOut(cmd, *out, bytes.NewReader(snapshot))
 		}
 		c, err := loadConfig(*path, config.Full)
 		if err != nil {
@@ -57,11 +68,7 @@ Each secret becomes a keyed hash. The key is kept in state_dir, and is made if t
 		if err != nil {
 			return err
 		}
-		if *out != "-" {
-			return os.WriteFile(*out, snapshot, 0o600)
-		}
-		_, err = cmd.OutOrStdout().Write(snapshot)
-		return err
+		return writeOut(cmd, *out, bytes.NewReader(snapshot))
 	}
 	return cmd
 }

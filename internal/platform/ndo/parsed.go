@@ -1,6 +1,7 @@
 package ndo
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/netdrift/netdrift/internal/text/jsondoc"
@@ -53,7 +54,7 @@ func (d *parsedDocument) indexOf(step model.Step, list *jsondoc.Value) int {
 	view := listView{&list.Items[0], step.Schema}
 	if d.positions[view] == nil {
 		positions := make(map[string]int, len(list.Items))
-		for i := len(list.Items) - 1; i >= 0; i-- { // of two equal entries, the first counts
+		for i := range slices.Backward(list.Items) { // of two equal entries, the first counts
 			positions[model.Path{entryStep(step.Schema, &list.Items[i], i)}.Identity()] = i
 		}
 		d.positions[view] = positions

@@ -43,8 +43,8 @@ type BaselinePolicy interface {
 	// Twins returns the other nodes under which a device may show the setting at path.
 	// Where a twin is a list, its step has no keys.
 	Twins(path Path) []Path
-	// Manages reports whether a resource has a say at a path below its root. It is false only for
-	// a resource that spans a whole tree, where its type has no attribute.
+	// Manages reports whether a resource has a say at a path below its root. It is false for a resource that spans
+	// a whole tree, where its type has no attribute, and for labels that other tools leave on a node.
 	Manages(owner *Owner, path Path) bool
 	// Version returns the software version that a tree shows, or "".
 	Version(tree Node) string

@@ -25,7 +25,7 @@ func addToSites(parts map[string]*TargetIntent, targets []Target) {
 				continue
 			}
 			if parts[site.Name] == nil {
-				parts[site.Name] = &TargetIntent{Intent: own.Intent, Document: own.Document, Kind: own.Kind, Serial: own.Serial}
+				parts[site.Name] = &TargetIntent{Intent: own.Intent, Document: own.Document, Kind: own.Kind, Serial: own.Serial, Places: own.Places}
 			}
 			parts[site.Name].Resources = append(parts[site.Name].Resources, onSites[name]...)
 		}

@@ -152,6 +152,7 @@ func (f *Fleet) Resolve(d *Document) {
 		f.resolveTarget(d, &f.Targets[i], named)
 	}
 	f.Targets = append(f.Targets, f.readInventory(d, named)...)
+	linkSites(f.Targets)
 }
 
 func (f *Fleet) resolveTarget(d *Document, t *Target, named map[string]place) {

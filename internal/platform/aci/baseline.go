@@ -106,8 +106,12 @@ func (*Platform) Immaterial(path model.Path, _, _ model.Node) bool {
 // Twins implements model.BaselinePolicy. An APIC shows each setting once.
 func (*Platform) Twins(model.Path) []model.Path { return nil }
 
-// Manages implements model.BaselinePolicy. No resource of a fabric spans the whole tree.
-func (*Platform) Manages(*model.Owner, model.Path) bool { return true }
+// Manages implements model.BaselinePolicy. Other clients of the APIC write ownerKey and ownerTag to find objects again.
+// Neither has any effect on the fabric, so where no resource declares one, a new value is a change and not a finding.
+func (*Platform) Manages(_ *model.Owner, path model.Path) bool {
+	last := path.Last().Schema
+	return last == nil || last.Name != "ownerKey" && last.Name != "ownerTag"
+}
 
 // Version implements model.BaselinePolicy. The APIC's release is no part of its configuration.
 func (*Platform) Version(model.Node) string { return "" }

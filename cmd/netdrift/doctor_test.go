@@ -29,7 +29,8 @@ const (
 	patientFabric = `{"imdata": [{"fvTenant": {"attributes": {"dn": "uni/tn-corp", "name": "corp", "descr": "corp shop"}, "children": [
 		{"fvBD": {"attributes": {"name": "corp-web", "rn": "BD-corp-web"}, "children": [
 			{"fvSubnet": {"attributes": {"ip": "198.51.100.1/24", "rn": "subnet-[198.51.100.1/24]"}}}]}}]}}]}`
-	patientNDO = `{"api/v1/tenants/0123456789abcdef01234567": {"id": "0123456789abcdef01234567", "name": "corp", "description": "corp shop"},
+	patientText = "version 17.15\nhostname corp-edge\nenable password CANARY-enable\nend\n"
+	patientNDO  = `{"api/v1/tenants/0123456789abcdef01234567": {"id": "0123456789abcdef01234567", "name": "corp", "description": "corp shop"},
 		"api/v1/schemas/89abcdef0123456789abcdef": {"id": "89abcdef0123456789abcdef", "displayName": "Corp", "_updateVersion": 1, "templates": [
 			{"name": "corp1", "vrfs": [{"name": "corp", "vrfRef": "/schemas/89abcdef0123456789abcdef/templates/corp1/vrfs/corp"}]}]}}`
 )
@@ -67,8 +68,20 @@ func device(protocol string, quirks iosxesim.Quirks, change ...func(*iosxesim.De
 			"gnmi":    fmt.Sprintf("gnmi: {address: %q}, tls: {fingerprint: %q}", d.GNMIAddress(), d.Fingerprint()),
 			"netconf": fmt.Sprintf("netconf: {address: %q, fingerprint: %q}", d.NETCONFAddress(), d.HostKeyFingerprint()),
 		}
+		sections["ssh"] = "ssh" + strings.TrimPrefix(sections["netconf"], "netconf") // That server gives no shell.
 		sections["both"] = sections["gnmi"] + ", " + sections["netconf"]
 		return "iosxe", sections[protocol]
+	}
+}
+
+// backedUp is a device that is read from the file of a backup tool too.
+func backedUp(text string) patient {
+	return func(t *testing.T) (string, string) {
+		folder := t.TempDir()
+		if err := os.WriteFile(filepath.Join(folder, "corp1"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return device("netconf", iosxesim.Quirks{}).with("", fmt.Sprintf("backup: {folder: %q}", folder))(t)
 	}
 }
 
@@ -223,6 +236,12 @@ func TestDoctorNamesEachFaultAndItsCure(t *testing.T) {
 			"reach:jump_host", "AllowTcpForwarding",
 		},
 
+		"SSH down":            {device("ssh", quirks{}, stop), "reach:unreachable", "transport input ssh"},
+		"SSH login":           {device("ssh", quirks{RefuseLogin: true}), "login:login_refused", "vty"},
+		"SSH without a shell": {device("ssh", quirks{}), "rights:denied", "never sends enable"},
+		"a whole backup":      {backedUp(patientText), "", ""},
+		"a cut backup":        {backedUp("version 17.15\n"), "read:backup_unusable", "backup tool"},
+
 		"APIC down":       {fabric(nil, (*apicsim.Fabric).Close), "reach:unreachable", "proxy_url"},
 		"APIC proxy down": {fabric(nil).with("apic: {", "apic: {proxy_url: '127.0.0.1:1', "), "reach:proxy", "CONNECT"},
 		"APIC unpinned":   {fabric(nil).unpinned(), "identity:untrusted", "tls.ca_file"},
@@ -267,7 +286,8 @@ func TestDoctorNamesFaultsThatTakeTime(t *testing.T) {
 
 func TestARecordingReplaysToTheSameFindings(t *testing.T) {
 	for name, p := range map[string]patient{
-		"gnmi": device("gnmi", iosxesim.Quirks{}), "netconf": device("netconf", iosxesim.Quirks{}), "apic": fabric(nil), "ndo": orchestrator(ndosim.Options{}),
+		"gnmi": device("gnmi", iosxesim.Quirks{}), "netconf": device("netconf", iosxesim.Quirks{}), "backup": backedUp(patientText),
+		"apic": fabric(nil), "ndo": orchestrator(ndosim.Options{}),
 	} {
 		t.Run(name, func(t *testing.T) {
 			var config, recording string

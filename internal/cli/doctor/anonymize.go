@@ -32,6 +32,9 @@ var (
 	rnName = regexp.MustCompile(`((?:^|/|\[)[A-Za-z0-9]+-)([^/\[\]?]+)`)
 )
 
+// emptyText stands for a configuration in CLI text, where nothing tells a name from a keyword.
+const emptyText = "version 0.0\nend\n"
+
 // anonymizer replaces names and addresses, each always by the same stand-in, so that references still fit.
 type anonymizer struct {
 	names     map[string]string
@@ -51,7 +54,9 @@ func (r *Recording) Anonymize(subjects []check.Subject) error {
 	}
 	for _, t := range r.Targets {
 		t.Config, _ = a.document(t.Config) // The first pass has read it.
-		t.Roots = slices.Clone(t.Roots)
+		if t.Text != "" {
+			t.Text = emptyText
+		}
 		for i, root := range t.Roots {
 			t.Roots[i] = a.path(root)
 		}
@@ -66,6 +71,9 @@ func (r *Recording) Anonymize(subjects []check.Subject) error {
 func (a *anonymizer) endpoint(e *Endpoint) {
 	host, port, _ := net.SplitHostPort(e.Address)
 	e.Address = net.JoinHostPort(a.value("host", host), port)
+	if e.Protocol == viaBackup {
+		e.Address = ""
+	}
 	for i := range e.Steps {
 		e.Steps[i].Detail, e.Steps[i].Cure = "", nil
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -13,7 +12,7 @@ import (
 	"github.com/netdrift/netdrift/internal/client/sshconn"
 )
 
-// cures holds what to do about a fault, by "fault" or by "fault protocol". USER, HOST and PORT are filled in.
+// cures holds what to do about a fault, by "fault" or by "fault protocol". USER and HOST:PORT are filled in.
 var cures = map[string]string{
 	unresolved: `Correct the name in the target's address, or give its IP address.`,
 	unreachable + " " + viaGNMI: `Check the address, and the firewalls on the way. To start the server:
@@ -25,18 +24,22 @@ var cures = map[string]string{
 	unreachable + " " + viaNETCONF: `Check the address, and the firewalls on the way. To start the server, which then needs about 150 s:
   netconf-yang
 "show netconf-yang status" gives its port. Where only a bastion reaches the device, set jump_host.`,
+	unreachable + " " + viaSSH: `Check the address, the firewalls on the way, and any access-class on the vty lines. They must take SSH:
+  line vty 0 15
+   transport input ssh
+Where only a bastion reaches the device, set jump_host.`,
 	unreachable: `Check the URL, and the firewalls on the way. Where the controller is behind a proxy or a bastion, set proxy_url or jump_host.`,
 	jumpHostFailed: `Check jump_host's address, username, and password or key_file. Its sshd_config must have:
   AllowTcpForwarding yes`,
 	proxyFailed: `Check proxy_url and the login in it. The proxy must allow CONNECT to HOST:PORT.`,
 
-	untrusted + " " + viaNETCONF: `Repair the line of known_hosts that the error names.`,
+	untrusted + " " + viaNETCONF: badKnownHosts, untrusted + " " + viaSSH: badKnownHosts,
 	untrusted: `If the certificate was replaced on purpose, put its new fingerprint in tls.fingerprint. This prints it:
   openssl s_client -connect HOST:PORT </dev/null | openssl x509 -noout -fingerprint -sha256`,
 	tlsMismatch + " " + viaGNMI: `Port 9339 speaks TLS, and port 50052 does not: gnmi.plaintext must fit the port.
 If the device has "gnxi secure-client-auth", set tls.cert_file and tls.key_file.`,
 	tlsMismatch: `The URL must name the controller's HTTPS port. If that asks for a client certificate, set tls.cert_file and tls.key_file.`,
-	noAlgorithm: `Let the device offer a current algorithm of the kind that the error names. "show netconf-yang ssh server" lists what it offers.`,
+	noAlgorithm: `Let the device offer a current algorithm of the kind that the error names. "show ip ssh" and "show netconf-yang ssh server" list what it offers.`,
 	plaintext: `Remove gnmi.plaintext, and start the secure server:
   gnxi secure-trustpoint NAME
   gnxi secure-server`,
@@ -50,12 +53,17 @@ Each run of doctor counts towards a lockout.`,
 With key_file, certificate_name must name the user's certificate for that key. Each run of doctor counts towards a lockout.`,
 	loginRefused + " " + viaNDO: `Check username and password. A remote user also needs domain, with the login domain's name.
 Each run of doctor counts towards a lockout.`,
+	loginRefused + " " + viaSSH: `Check username and password, and the AAA method list of the vty lines. Each run of doctor counts towards a lockout.`,
 	wrongService + " " + viaNETCONF: `Use port 830 in netconf.address, and start that server:
   netconf-yang`,
 	wrongService + " " + viaAPIC: `Put the address of an APIC itself in apic.urls, with no path.`,
 	wrongService + " " + viaNDO:  `Put the Nexus Dashboard's address in ndo.url, with no path. Set ndo.standalone only for an orchestrator that runs without one.`,
 
 	denied: iosxeRights, denied + " " + viaAPIC: apicRights, denied + " " + viaNDO: ndoRights,
+	denied + " " + viaSSH: `The account must get a shell at privilege 15, since netdrift never sends enable:
+  username USER privilege 15
+  aaa authorization exec default local
+Keep your own servers in that method list. Command authorization must permit "terminal length 0", "terminal width 0" and "show running-config".`,
 	partlyHidden: iosxeRights, partlyHidden + " " + viaAPIC: apicRights, partlyHidden + " " + viaNDO: ndoRights,
 	emptyAnswer:                 "If the device has just started, wait 5 minutes. Otherwise NACM hides the configuration. " + iosxeRights,
 	emptyAnswer + " " + viaAPIC: `The controller is starting, or has lost its cluster. Wait until "acidiag avread" shows it fully fit.`,
@@ -76,15 +84,9 @@ Each run of doctor counts towards a lockout.`,
 	timedOut: `Raise the target's timeout, or try that with --timeout. If no answer ever comes, see whether the API's processes run:
   show platform software yang-management process`,
 	timedOut + " " + viaAPIC: controllerTimeout, timedOut + " " + viaNDO: controllerTimeout,
+	timedOut + " " + viaSSH: `Raise the target's timeout, or try that with --timeout. The login must end at a prompt, and not at a menu or a question.`,
 
-	unreachable + " " + viaSSH:  `Check the address, the firewalls on the way, and the access-class of the vty lines. Where only a bastion reaches the device, set jump_host.`,
-	untrusted + " " + viaSSH:    `Repair the line of known_hosts that the error names.`,
-	loginRefused + " " + viaSSH: `Check username and password, and the login method of the vty lines. Each run of doctor counts towards a lockout.`,
-	denied + " " + viaSSH: `Let the account start at privilege 15, and authorize "terminal length 0", "terminal width 0" and "show running-config" for it:
-  username USER privilege 15`,
-	timedOut + " " + viaSSH:      `Raise the target's timeout, or try that with --timeout. The login must end at a prompt, and not at a menu or a question.`,
-	otherFault + " " + viaBackup: `Check backup.folder and backup.file, and that the backup tool still runs and saves the whole of "show running-config".`,
-
+	badBackup:  `Check backup.folder and backup.file, and that the backup tool still saves this device. If it writes only on a change, raise backup.max_age.`,
 	otherFault: `doctor does not know this answer. Look in the target's own log. For a bug report, run it again with --record FILE --anonymize.`,
 
 	noNotifications + " " + viaGNMI: pollsOnly + addNETCONF,
@@ -113,6 +115,7 @@ For a remote user, that is this Cisco AV pair:
   shell:domains=all//admin`
 	ndoRights         = `Give USER a read-only role for the orchestrator's schemas, templates, tenants, sites and users, in a security domain with every site.`
 	controllerTimeout = `Raise the target's timeout, or try that with --timeout. If no answer ever comes, check the controller's health.`
+	badKnownHosts     = `Repair the line of known_hosts that the error names.`
 	pollsOnly         = "Changes show only at the next interval. "
 	addNETCONF        = `To hear of changes, add a netconf section to the target and start that server, or send syslog to netdrift:
   netconf-yang`
@@ -134,6 +137,5 @@ func (e *examination) cure(fault string, err error) []string {
 			fmt.Sprintf("  %s: {fingerprint: %q}", section, ssh.FingerprintSHA256(refusal.Key)),
 		}
 	}
-	host, port, _ := net.SplitHostPort(e.Address)
-	return strings.Split(strings.NewReplacer("USER", cmp.Or(e.config.Username, "NAME"), "HOST:PORT", net.JoinHostPort(host, port)).Replace(text), "\n")
+	return strings.Split(strings.NewReplacer("USER", cmp.Or(e.config.Username, "NAME"), "HOST:PORT", e.Address).Replace(text), "\n")
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,6 +40,8 @@ type Target struct {
 	// Roots is what was read, and Config the answer as a snapshot, with its secrets masked. Only a recording has them.
 	Roots  []string `json:"roots,omitempty"`
 	Config rawJSON  `json:"config,omitempty"`
+	// Text is the running configuration as CLI text, likewise masked.
+	Text string `json:"text,omitempty"`
 	// Unlisted names the lists of a controller that the account may not read.
 	Unlisted []string `json:"unlisted,omitempty"`
 }
@@ -82,26 +85,22 @@ func examineTarget(ctx context.Context, subject check.Subject, record bool) (*Ta
 	}
 	target := &Target{Name: subject.Config.Name, Platform: p.Name()}
 	if record {
-		target.Roots = subject.Roots
+		// What a fabric reads of an orchestrator is recorded with the orchestrator's own target.
+		target.Roots = slices.DeleteFunc(slices.Clone(subject.Roots), func(root string) bool { return strings.HasPrefix(root, "ndo:") })
 	}
 	read := false
 	for _, e := range examinations(subject.Config) {
 		e.subject, e.platform, e.record = subject, p, record
-		// One whole read is enough for a target. Its other servers have only to let the account in.
-		e.whole = !read
-		if e.isText() && record && read { // No simulator could play it again.
-			continue
-		}
+		// One whole read of the models is enough. The other servers for them have only to let the account in.
+		e.whole = !read || e.readsText()
 		if err := e.run(ctx); err != nil {
 			return nil, err
 		}
 		target.Endpoints = append(target.Endpoints, &e.Endpoint)
 		if e.whole && e.tree.Exists() {
-			read, target.Unlisted = true, e.unlisted
-			if record && !e.isText() {
-				if target.Config, err = p.Encode(e.tree); err != nil {
-					return nil, err
-				}
+			read = true
+			if err := target.keep(e); err != nil {
+				return nil, err
 			}
 		}
 		if e.has(loginRefused) {
@@ -111,28 +110,46 @@ func examineTarget(ctx context.Context, subject check.Subject, record bool) (*Ta
 	return target, nil
 }
 
+// keep stores what an examination has read, if that is to be recorded.
+func (t *Target) keep(e *examination) error {
+	if !e.record {
+		return nil
+	}
+	snapshot, err := e.platform.Encode(e.tree)
+	if e.readsText() {
+		t.Text = string(snapshot)
+	} else {
+		t.Config, t.Unlisted = snapshot, e.unlisted
+	}
+	return err
+}
+
 // examinations returns one for each server of a target, with a config that names only that server.
 func examinations(t config.Target) (all []*examination) {
 	add := func(protocol, address string, alone config.Target) {
 		all = append(all, &examination{Endpoint: Endpoint{Protocol: protocol, Address: address}, config: alone})
 	}
-	text := t
-	text.GNMI, text.NETCONF, t.SSH, t.Backup = nil, nil, nil, nil
+	bare := t
+	bare.GNMI, bare.NETCONF, bare.SSH, bare.Backup = nil, nil, nil, nil
 	if t.GNMI != nil {
-		alone := t
-		alone.NETCONF = nil
+		alone := bare
+		alone.GNMI = t.GNMI
 		add(viaGNMI, t.GNMI.Address, alone)
 	}
 	if t.NETCONF != nil {
-		alone := t
-		alone.GNMI = nil
+		alone := bare
+		alone.NETCONF = t.NETCONF
 		add(viaNETCONF, t.NETCONF.Address, alone)
 	}
-	if text.SSH != nil {
-		add(viaSSH, text.SSH.Address, text)
+	if t.SSH != nil {
+		alone := bare
+		alone.SSH = t.SSH
+		add(viaSSH, t.SSH.Address, alone)
 	}
-	if text.Backup != nil {
-		add(viaBackup, text.Backup.Path(), text)
+	if t.Backup != nil {
+		alone := bare
+		alone.Backup = t.Backup
+		add(viaBackup, t.Backup.Path(), alone)
 	}
 	if t.APIC != nil {
 		for _, address := range t.APIC.URLs {
@@ -155,6 +172,8 @@ func hostPort(address string) string {
 	ports := map[string]string{"https": "443", "http": "80", "socks5": "1080"}
 	return net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), ports[parsed.Scheme]))
 }
+
+func (e *Endpoint) readsText() bool { return e.Protocol == viaSSH || e.Protocol == viaBackup }
 
 // has reports whether a step found a fault.
 func (e *Endpoint) has(fault string) bool {

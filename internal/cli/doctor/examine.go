@@ -62,7 +62,10 @@ func (e *examination) run(ctx context.Context) error {
 	e.trace.Observe = e.observe
 	ctx = trace.With(ctx, &e.trace)
 
-	if (e.Protocol == viaBackup || e.reach(ctx)) && e.read(ctx, source) {
+	// Text is only polled, and shows the same secrets to every account that may read it.
+	if e.Protocol == viaBackup {
+		e.readBackup(ctx, source)
+	} else if e.reach(ctx) && e.read(ctx, source) && !e.readsText() {
 		e.listen(ctx, source)
 		if e.whole {
 			e.checkSecrets()
@@ -74,9 +77,6 @@ func (e *examination) run(ctx context.Context) error {
 	}
 	return nil
 }
-
-// isText reports whether the server, or the file, gives the running configuration as text.
-func (e *examination) isText() bool { return e.Protocol == viaSSH || e.Protocol == viaBackup }
 
 func (e *examination) observe(exchange trace.Exchange) {
 	e.mu.Lock()
@@ -162,7 +162,7 @@ func (e *examination) read(ctx context.Context, source collector.Source) bool {
 	}
 	e.tree = tree
 	e.passed(stepLogin)
-	if e.isText() {
+	if e.readsText() {
 		e.ok(stepRead, "the running configuration is whole, and took %s", took)
 	} else if e.whole {
 		e.checkRights()
@@ -171,9 +171,19 @@ func (e *examination) read(ctx context.Context, source collector.Source) bool {
 	return true
 }
 
+func (e *examination) readBackup(ctx context.Context, source collector.Source) {
+	tree, err := source.Read(ctx, nil)
+	if err != nil {
+		e.fail(stepRead, badBackup, err)
+		return
+	}
+	e.tree = tree
+	e.ok(stepRead, "the file is whole, and younger than max_age")
+}
+
 // passed adds the steps after reach up to last, which are known to be good.
 func (e *examination) passed(last string) {
-	if last != stepIdentity && last != stepLogin || e.Protocol == viaBackup {
+	if last != stepIdentity && last != stepLogin {
 		return
 	}
 	switch t := e.config; {

@@ -38,6 +38,7 @@ const (
 	lagging         = "lagging"
 	tooLarge        = "too_large"
 	timedOut        = "timeout"
+	badBackup       = "backup_unusable"
 	otherFault      = "other"
 	noNotifications = "no_notifications"
 	sampling        = "sampling"
@@ -83,7 +84,7 @@ func (e *examination) readFault(err error) cause {
 	answered := func(statuses ...string) bool {
 		return len(exchanges) > 0 && slices.Contains(statuses, exchanges[len(exchanges)-1].Status)
 	}
-	// NETCONF sends no request before its login, and a controller's first request is the login.
+	// No request is sent over SSH before its login, and a controller's first request is the login.
 	loggedIn := ""
 	if slices.ContainsFunc(exchanges, func(x trace.Exchange) bool {
 		return x.Protocol == viaNETCONF || x.Protocol == viaSSH || x.Status == "200" || x.Status == "201"
@@ -111,7 +112,7 @@ func (e *examination) readFault(err error) cause {
 		return cause{wrongService, stepRead, stepLogin}
 	case says(err, "there is no login at", "in place of an APIC's answer") && loggedIn == "":
 		return cause{wrongService, stepLogin, stepIdentity}
-	case errors.Is(err, netconf.ErrDenied), answered("401", "403"), says(err, "privilege 15") && e.Protocol == viaSSH:
+	case errors.Is(err, netconf.ErrDenied), answered("401", "403"), says(err, "privilege 15", "gives no shell") && e.Protocol == viaSSH:
 		return cause{denied, stepRights, stepLogin}
 	case says(err, "lacks native/version", "does not show uni"):
 		return cause{emptyAnswer, stepRights, stepLogin}

@@ -32,9 +32,6 @@ func (e *examination) listen(ctx context.Context, source collector.Source) {
 	if e.Protocol == viaGNMI && e.subject.Config.NETCONF != nil || e.Protocol == viaAPIC && !e.whole {
 		return
 	}
-	if e.isText() { // Text is only polled.
-		return
-	}
 	timeout := min(listenTimeout, e.config.Timeout)
 	if e.Protocol == viaNDO {
 		timeout = counterTimeout

@@ -109,6 +109,8 @@ func (r *Replay) serve(recorded *Target, e *Endpoint, t *config.Target) error {
 	switch recorded.Platform + " " + e.Protocol {
 	case "iosxe " + viaGNMI, "iosxe " + viaNETCONF:
 		start = startDevice
+	case "iosxe " + viaSSH, "iosxe " + viaBackup:
+		start = startText
 	case "aci " + viaAPIC:
 		start = startAPIC
 	case "ndo " + viaNDO:
@@ -125,9 +127,12 @@ func (r *Replay) serve(recorded *Target, e *Endpoint, t *config.Target) error {
 	case unresolved, unreachable, jumpHostFailed, proxyFailed:
 		stop()
 	case untrusted, tlsMismatch, noAlgorithm:
-		if e.Protocol == viaNETCONF {
+		switch e.Protocol {
+		case viaNETCONF:
 			t.NETCONF.Fingerprint = "SHA256:another"
-		} else {
+		case viaSSH:
+			t.SSH.Fingerprint = "SHA256:another"
+		default:
 			t.TLS.Fingerprint[0]++
 		}
 	case timedOut, busy:

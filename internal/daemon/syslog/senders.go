@@ -39,6 +39,9 @@ func hostsOf(t config.Target) []string {
 	if t.NETCONF != nil {
 		addresses = append(addresses, t.NETCONF.Address)
 	}
+	if t.SSH != nil {
+		addresses = append(addresses, t.SSH.Address)
+	}
 	hosts := slices.Clone(t.SyslogSources)
 	for _, address := range addresses {
 		host, _, _ := net.SplitHostPort(address) // The config has checked it.

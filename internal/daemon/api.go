@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
-	"github.com/netdrift/netdrift/internal/assess"
-	"github.com/netdrift/netdrift/internal/daemon/scrape"
 	"github.com/netdrift/netdrift/internal/web"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -120,23 +117,4 @@ func (d *Daemon) Events(ctx context.Context) (<-chan *pb.Event, error) {
 		}
 	}()
 	return events, nil
-}
-
-// Verify implements web.Backend.
-func (d *Daemon) Verify(ctx context.Context, name, id string) (*pb.Verdict, error) {
-	if d.alerts.Target(name) == nil || id == "" {
-		return nil, fmt.Errorf("target %q: %w", name, web.ErrNotFound)
-	}
-	verdict := &pb.Verdict{}
-	if err := d.scrape.Send(ctx, scrape.Request{Target: name, Verify: id}, verdict); err != nil {
-		return nil, err
-	}
-	drifted := map[string]bool{}
-	for _, f := range d.alerts.Findings() {
-		if f.Status == pb.StatusOpen && f.Cause != pb.CauseInitial && time.Since(f.FirstSeen.AsTime()) < d.config.Load().Settle {
-			drifted[f.Target] = true
-		}
-	}
-	verdict.RecentlyDriftedTargets = assess.Count(len(drifted))
-	return verdict, nil
 }

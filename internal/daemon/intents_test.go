@@ -62,7 +62,7 @@ func TestAPlanCannotSayThatNoApplyRuns(t *testing.T) {
 	l.start(planIntent + noConfirms)
 	l.describe("r1", "new")
 	id := l.expect("opened r1 changed Entry 10>new device open").Finding.Id
-	if verdict := must(l.daemon.Verify(t.Context(), "r1", id)); verdict.Lock != pb.LockUnknown {
+	if verdict := must(l.verify("r1", id)); verdict.Lock != pb.LockUnknown {
 		t.Errorf("its state's lock is elsewhere, yet the lock is %s", verdict.Lock)
 	}
 }
@@ -112,7 +112,7 @@ func TestStaleAsksEveryIntentFirst(t *testing.T) {
 		l.addBGP("65008")
 		id := l.expect("opened r1 stale >65008 device open").Finding.Id
 		l.write("other.tfstate", "{")
-		if verdict, err := l.daemon.Verify(t.Context(), "r1", id); err == nil {
+		if verdict, err := l.verify("r1", id); err == nil {
 			t.Errorf("it was verified: %v", verdict)
 		}
 		l.addBGP("65009")

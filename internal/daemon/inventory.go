@@ -15,7 +15,7 @@ func (d *Daemon) refreshInventory(ctx context.Context) {
 	d.reloading.Lock()
 	defer d.reloading.Unlock()
 	listing, old := d.listing.Load(), d.config.Load()
-	isEdited := d.reloadFailed.Load() || fingerprint(old.Files) != d.seenFiles // That is for Reload to read, or to refuse.
+	isEdited := d.reloadFailed.Load() || config.HashFiles(old.Files) != d.seenFiles // That is for Reload to read, or to refuse.
 	if isEdited {
 		return
 	}

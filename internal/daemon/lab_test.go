@@ -230,7 +230,7 @@ func (l *lab) await(eventType, text string) (found *pb.Event) {
 func (l *lab) catchUp() {
 	l.t.Helper()
 	for name := range l.routers {
-		_, _ = l.daemon.Verify(l.t.Context(), name, "none") // it answers, or fails, only after a read and a look
+		_, _ = l.verify(name, "none") // it answers, or fails, only after a read and a look
 	}
 }
 
@@ -334,4 +334,8 @@ func (l *lab) addBGP(as string) {
 func (l *lab) removeBGP(as string) {
 	l.t.Helper()
 	l.ok(l.r1.Delete(protocol + "/bgp[.=" + as + "]"))
+}
+
+func (l *lab) verify(target, id string) (*pb.Verdict, error) {
+	return l.daemon.VerifyTarget(l.t.Context(), target, &pb.VerifyRequest{Ids: []string{id}})
 }

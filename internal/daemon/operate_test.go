@@ -122,16 +122,16 @@ func TestVerifyReadsAgain(t *testing.T) {
 	l.addBGP("65009")
 	l.start(oneIntent + noConfirms + "interval: 1h\n")
 	id := l.expect("opened r1 stale >65009 initial open").Finding.Id
-	if verdict := must(l.daemon.Verify(t.Context(), "r1", id)); verdict.Finding.GetId() != id || verdict.Lock != pb.LockFree || verdict.RecentlyDriftedTargets != 0 {
+	if verdict := must(l.verify("r1", id)); verdict.Finding.GetId() != id || verdict.Lock != pb.LockFree || verdict.RecentlyDriftedTargets != 0 {
 		t.Errorf("it holds, with no lock, and is no fresh drift: %v", verdict)
 	}
 	unlock := l.lock()
-	if verdict := must(l.daemon.Verify(t.Context(), "r1", id)); verdict.Lock != pb.LockHeld {
+	if verdict := must(l.verify("r1", id)); verdict.Lock != pb.LockHeld {
 		t.Errorf("the state is locked: %v", verdict)
 	}
 	unlock()
 	l.removeBGP("65009")
-	if verdict := must(l.daemon.Verify(t.Context(), "r1", id)); verdict.Finding != nil {
+	if verdict := must(l.verify("r1", id)); verdict.Finding != nil {
 		t.Errorf("it no longer holds: %v", verdict)
 	}
 }

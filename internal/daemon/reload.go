@@ -2,9 +2,7 @@ package daemon
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 	"time"
@@ -49,7 +47,7 @@ func (d *Daemon) Reload(ctx context.Context) error {
 
 func (d *Daemon) loadConfig(ctx context.Context) (*config.Config, error) {
 	if d.first != nil {
-		d.seenFiles = fingerprint(d.config.Load().Files)
+		d.seenFiles = config.HashFiles(d.config.Load().Files)
 	}
 	c, err := config.LoadRunning(ctx, d.options.ConfigPath, d.listing.Load())
 	if err != nil {
@@ -59,7 +57,7 @@ func (d *Daemon) loadConfig(ctx context.Context) (*config.Config, error) {
 		return nil, err
 	}
 	if d.first == nil {
-		d.seenFiles = fingerprint(c.Files)
+		d.seenFiles = config.HashFiles(c.Files)
 	}
 	d.logWarnings(c)
 	return c, nil
@@ -112,7 +110,7 @@ func (d *Daemon) checkTargets(c *config.Config) ([]assess.Target, error) {
 // notifications miss, such as a ConfigMap's swap or NFS, and waiting passes over a file that is half written.
 func (d *Daemon) watchConfig(ctx context.Context) {
 	for previous := ""; wait.Sleep(ctx, time.Second); {
-		current := fingerprint(d.config.Load().Files)
+		current := config.HashFiles(d.config.Load().Files)
 		d.reloading.Lock()
 		changed := current != d.seenFiles
 		d.reloading.Unlock()
@@ -124,13 +122,4 @@ func (d *Daemon) watchConfig(ctx context.Context) {
 		}
 		previous = current
 	}
-}
-
-func fingerprint(files []string) string {
-	hash := sha256.New()
-	for _, file := range files {
-		data, _ := os.ReadFile(file) // A file that cannot be read counts as changed, and the reload says why.
-		hash.Write(data)
-	}
-	return string(hash.Sum(nil))
 }

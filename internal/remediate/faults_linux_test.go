@@ -129,6 +129,12 @@ func (f *faultRun) step() {
 		unlock, line := f.lockState(), f.newLine()
 		f.addLine(line)
 		f.pause()
+		if f.serial%4 == 1 {
+			// Some applies last long enough for a remediator to verify the line that they have added.
+			f.changeRemote(func() { f.unavailable = false })
+			reads := f.device.Reads()
+			testenv.Eventually(f.t, "the daemon reads the router", func() bool { return f.device.Reads() > reads+6 })
+		}
 		f.save("terraform.tfstate", []byte(`{"version": 4, "ser`))
 		f.pause()
 		f.local = append(f.local, line)

@@ -34,7 +34,6 @@ func (h *handler) routeAPI(mux *http.ServeMux) {
 	mux.Handle("POST /api/v1/silences", h.needToken(endpoint(h.addSilence)))
 	mux.Handle("DELETE /api/v1/silences/{id}", h.needToken(endpoint(h.removeSilence)))
 	mux.Handle("POST /api/v1/accept", h.needToken(endpoint(h.accept)))
-	mux.Handle("POST /api/v1/targets/{target}/findings/{id}/verify", h.needToken(endpoint(h.verify)))
 }
 
 func (h *handler) listTargets(r *http.Request) (proto.Message, error) {
@@ -122,10 +121,6 @@ func (h *handler) accept(r *http.Request) (proto.Message, error) {
 		return nil, err
 	}
 	return h.Backend.Accept(r.Context(), request)
-}
-
-func (h *handler) verify(r *http.Request) (proto.Message, error) {
-	return h.Backend.Verify(r.Context(), r.PathValue("target"), r.PathValue("id"))
 }
 
 // streamEvents writes one event a line, and an empty line now and then so that each end can tell a dead peer.

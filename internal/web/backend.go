@@ -26,8 +26,6 @@ type Backend interface {
 
 	// Token returns the secret that a request needs in order to change anything.
 	Token() (string, error)
-	// Verify looks at the target's intents and reads the device once more.
-	Verify(ctx context.Context, target, id string) (*pb.Verdict, error)
 	Reload(ctx context.Context) error
 
 	// Events yields events from now on. The Backend closes the channel when ctx ends, or if the reader falls behind.

@@ -36,6 +36,11 @@ func (h *handler) routeRepairs(mux *http.ServeMux) {
 	mux.Handle("POST /api/v1/repairs/{id}/approve", h.needToken(h.decide(pb.RepairApproved)))
 	mux.Handle("POST /api/v1/repairs/{id}/reject", h.needToken(h.decide(pb.RepairRejected)))
 	mux.Handle("POST /api/v1/targets/{target}/verify", h.needToken(endpoint(h.verifyTarget)))
+	mux.Handle("POST /api/v1/targets/{target}/findings/{id}/verify", h.needToken(endpoint(h.verifyFinding)))
+}
+
+func (h *handler) verifyFinding(r *http.Request) (proto.Message, error) {
+	return h.Backend.VerifyTarget(r.Context(), r.PathValue("target"), &pb.VerifyRequest{Ids: []string{r.PathValue("id")}})
 }
 
 func (h *handler) verifyTarget(r *http.Request) (proto.Message, error) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -76,6 +77,7 @@ func byAuthor(e *pb.Event) string {
 }
 
 func (p *Printer) heading(target, platform string, state span) {
+	p.lastEdits = nil
 	p.line(0, bold.of(target), plain.f(" (%s): ", platform), state)
 }
 
@@ -165,6 +167,11 @@ func (p *Printer) history(f *pb.Finding) string {
 func (p *Printer) edits(fix *pb.Fix) {
 	p.paste(fix.GetCli())
 	edits := fix.GetEdits()
+	if len(edits) > 0 && slices.EqualFunc(edits, p.lastEdits, isSameEdit) {
+		p.field("fix", faint.of("the one above repairs this too"))
+		return
+	}
+	p.lastEdits = edits
 	for i, edit := range edits {
 		p.field("fix", cyan.of(edit.GetProtocol()), plain.of(strings.TrimRight(" "+edit.GetOperation()+" "+edit.GetPath(), " ")))
 		for line := range strings.Lines(edit.GetBody()) {
@@ -178,6 +185,10 @@ func (p *Printer) edits(fix *pb.Fix) {
 	if fix.GetRefusal() != "" && len(fix.GetCli()) == 0 {
 		p.field("no fix", plain.of(fix.GetRefusal()))
 	}
+}
+
+func isSameEdit(a, b *pb.Edit) bool {
+	return a.GetOperation() == b.GetOperation() && a.GetPath() == b.GetPath() && a.GetBody() == b.GetBody()
 }
 
 // terraformFix gives a resource's one command, with each distinct reason why it would not help.

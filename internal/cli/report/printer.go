@@ -16,6 +16,8 @@ import (
 	"golang.org/x/term"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 // JSON prints a message with snake_case names, indented. Empty lists and strings are there too.
@@ -42,6 +44,8 @@ type Printer struct {
 
 	w       io.Writer
 	pending bytes.Buffer
+	// lastEdits is the fix that was printed last for this target, which the next findings may share.
+	lastEdits []*pb.Edit
 }
 
 // New returns a printer that colours its text if w is a terminal and NO_COLOR is not set.
@@ -99,6 +103,7 @@ func (p *Printer) gap() {
 }
 
 func (p *Printer) flush() error {
+	p.lastEdits = nil
 	_, err := p.pending.WriteTo(p.w)
 	return err
 }

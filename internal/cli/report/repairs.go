@@ -24,6 +24,7 @@ func (p *Printer) RepairsInFull(repairs ...*pb.Repair) error {
 			continue
 		}
 		p.line(2, bold.of("write"))
+		p.lastEdits = nil
 		p.edits(&pb.Fix{Edits: repair.GetEdits()})
 		p.line(2, bold.of("undo"))
 		p.edits(&pb.Fix{Edits: repair.GetUndo(), Refusal: repair.GetUndoRefusal()})

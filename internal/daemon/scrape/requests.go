@@ -22,12 +22,10 @@ const requestTimeout = time.Minute
 // Request is something asked of one target's worker. It travels between the instances of a cluster as JSON.
 type Request struct {
 	Target string `json:"target"`
-	// Verify is the id of a finding to verify, and is answered with a pb.Verdict.
-	Verify string `json:"verify,omitempty"`
-	// VerifyRequest asks for more than Verify can, and is answered likewise.
+	// VerifyRequest is answered with a pb.Verdict.
 	VerifyRequest *pb.VerifyRequest `json:"verify_request,omitempty"`
 
-	// Without those, these say which findings to accept. The answer is a pb.AcceptResponse.
+	// Without VerifyRequest, these say which findings to accept. The answer is a pb.AcceptResponse.
 	IDs    []string `json:"ids,omitempty"`
 	All    bool     `json:"baseline,omitempty"`
 	Plan   []byte   `json:"plan,omitempty"` // The target's part of a plan, packed.
@@ -74,9 +72,6 @@ func (m *Manager) Answer(ctx context.Context, body []byte) ([]byte, error) {
 	var request Request
 	if err := json.Unmarshal(body, &request); err != nil {
 		return nil, err
-	}
-	if request.Verify != "" {
-		request.VerifyRequest = &pb.VerifyRequest{Ids: []string{request.Verify}}
 	}
 	t := m.runningTask(alerts.TargetKey(request.Target))
 	if t == nil {

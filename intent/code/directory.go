@@ -146,7 +146,7 @@ func (l *loader) load(c *call, folder string, names []string) (err error) {
 			at, found = l.installed[strings.Join(path, ".")]
 			child.installed = source
 		}
-		if !found {
+		if _, err := os.Stat(l.path(at)); !found || errors.Is(err, fs.ErrNotExist) {
 			l.warnings = append(l.warnings, fmt.Sprintf("%s: module %s is not installed, so its code is not read; run terraform get", child.block.position, name))
 			continue
 		}

@@ -21,7 +21,7 @@ import (
 // HCL's parser calls itself for each bracket and for some operators, and has no limit of its own.
 const (
 	maxFileSize  = 16 << 20
-	maxNesting   = 200
+	maxNesting   = 5_000
 	maxOperators = 20_000
 )
 
@@ -73,15 +73,23 @@ func (l *loader) parse(name string) (hcl.Body, error) {
 		file, problems := hcljson.Parse(text, name)
 		return file.Body, firstError(problems)
 	}
-	tokens, problems := hclsyntax.LexConfig(text, name, hcl.InitialPos)
-	if problems.HasErrors() {
-		return nil, firstError(problems)
-	}
-	if err := checkLimits(tokens); err != nil {
-		return nil, err
+	if mayExceedLimits(text) {
+		tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos) // The parser reports the same problems.
+		if err := checkLimits(tokens); err != nil {
+			return nil, err
+		}
 	}
 	file, problems := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
 	return file.Body, firstError(problems)
+}
+
+// mayExceedLimits spares most files a second pass of the lexer, which takes as long as the parser.
+func mayExceedLimits(text []byte) bool {
+	count := 0
+	for _, sign := range []byte("{[(?!-*") {
+		count += bytes.Count(text, []byte{sign})
+	}
+	return count > maxNesting
 }
 
 func checkLimits(tokens hclsyntax.Tokens) error {

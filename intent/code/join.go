@@ -206,8 +206,8 @@ func (j *joining) addBlock(in *instance, s *scope, b *block, key string) {
 			continue
 		}
 		if hasUnknown(&merged) && !hasUnknown(stored) {
-			j.warn("%s: a %s has another %s in the state, as when a refresh has hidden drift; the code computes part of it, so give a plan to compare it",
-				j.places[b].Of(written.Name), b.kind, written.Name)
+			j.warn("%s: the state differs from what the code writes for %s, as when a refresh has hidden drift; "+
+				"the code computes part of it, so give a plan to compare that part", j.places[b].Of(written.Name), written.Name)
 		}
 		values.Set(written.Name, merged)
 		changed = append(changed, written.Name)

@@ -32,11 +32,13 @@ const nextStepsForSSH = `Wrote %s, with %s. Their host keys must be in ~/.ssh/kn
 
 func newInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "init [STATE...]",
-		Short: "Write a commented config from Terraform states",
-		Long: `Init reads states or plans, by default terraform.tfstate, and writes a config with the targets
-that their resources name. Each STATE is a path, a glob in quotes, or a URL. What is left to fill
-in is each target's address and the login. An encrypted state is opened with the passphrase in
+		Use:   "init [DIRECTORY|STATE...]",
+		Short: "Write a commented config from Terraform code and states",
+		Long: `Init writes a config with the targets that Terraform's resources name. In a Terraform directory it
+needs no argument: the code says where the state is, and may spell out the devices' addresses.
+For a backend that netdrift cannot read, it runs terraform state pull. Elsewhere it reads
+terraform.tfstate. A STATE is a path, a glob in quotes, or a URL. What is left to fill in is the
+login, and any address that the code computes. An encrypted state is opened with the passphrase in
 ` + passphraseVariable + `.
 
 With --ssh it needs no Terraform, and writes a config that watches those devices against their

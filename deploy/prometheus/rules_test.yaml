@@ -195,6 +195,14 @@ tests:
         exp_samples:
           - {value: 1, labels: '{alertname="NetdriftConfigUnsaved", severity="warning", target="unsaved"}'}
 
+  - name: a history that cannot be written
+    interval: 1m
+    input_series:
+      - {series: netdrift_build_info, values: 1x20}
+      - {series: netdrift_history_up, values: 0x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 15m, exp_samples: [{value: 1, labels: '{alertname="NetdriftHistoryBehind", severity="warning"}'}]}
+
   - name: the daemon's own faults
     interval: 1m
     input_series:

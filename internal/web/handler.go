@@ -58,7 +58,9 @@ func NewHandler(options Options) http.Handler {
 	h.routeAPI(mux)
 	h.routeRepairs(mux)
 	h.routeHistory(mux)
-	page.Route(mux, page.Options{Backend: h.Backend, Gate: h.gate, Logger: h.Logger, Version: h.Version, ConfigPath: h.ConfigPath, Now: h.Now})
+	page.Route(mux, page.Options{
+		Backend: h.Backend, History: h.History, Gate: h.gate, Logger: h.Logger, Version: h.Version, ConfigPath: h.ConfigPath, Now: h.Now,
+	})
 
 	sameSite := http.NewCrossOriginProtection()
 	if external, err := url.Parse(h.ExternalURL); err == nil && external.Host != "" {

@@ -29,7 +29,7 @@ type privateDaemon struct {
 func newPrivateDaemon(t *testing.T) *privateDaemon {
 	d := &privateDaemon{backend: webtest.New(fleet(t, 0)), now: noon()}
 	d.Handler = web.NewHandler(web.Options{
-		Backend: d.backend, Gatherer: prometheus.NewRegistry(), Logger: slog.New(slog.DiscardHandler), Now: func() time.Time { return d.now },
+		Backend: d.backend, History: d.backend, Gatherer: prometheus.NewRegistry(), Logger: slog.New(slog.DiscardHandler), Now: func() time.Time { return d.now },
 		Private: true, ReadToken: func() (string, error) { return readToken, nil }, ExternalURL: "http://proxy.example/drift",
 	})
 	return d
@@ -64,7 +64,7 @@ func TestBeyondLoopbackOnlyProbesAndMetricsNeedNoLogin(t *testing.T) {
 	}
 	writer := d.cookieFor(webtest.Token)
 	for _, path := range []string{
-		"/", "/findings", "/target?name=fabric", "/intents", "/silences",
+		"/", "/findings", "/target?name=fabric", "/history", "/intents", "/silences", "/api/v1/history", "/api/v1/report",
 		"/api/v1/targets", "/api/v1/targets/fabric", "/api/v1/findings", "/api/v1/intents", "/api/v1/silences", "/%61pi/v1/findings",
 	} {
 		for header, want := range map[string]int{

@@ -16,7 +16,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-var screenshots = flag.String("screenshots", "", "write pictures of the pages to this folder; docs/status-page.png is target-light.png")
+var screenshots = flag.String("screenshots", "", "write pictures of the pages to this folder; those in docs are target-light.png and history-light.png")
 
 const (
 	longName    = "ams-dc1-row14-rack07-leaf-sw-001"
@@ -64,7 +64,32 @@ func busyFleet(t testing.TB) webtest.State {
 		Id: "7d1c", Selector: &pb.Selector{Target: "fabric"}, Author: "netops", Reason: "CHG0042, moving the tenant", StartsAt: before(time.Hour), EndsAt: before(-3 * time.Hour),
 	}}
 	s.IgnoreRules = []*pb.IgnoreRule{{Selector: &pb.Selector{Path: "/native/banner"}, Reason: "The security team owns the banners"}}
+	s.History = weekOf(s.Findings)
 	return s
+}
+
+// weekOf returns a history in which the findings opened, and before them one drift or one change came every hour or so.
+func weekOf(findings []*pb.Finding) (rows []*pb.Event) {
+	for _, f := range findings {
+		rows = append(rows, &pb.Event{Type: pb.TypeOpened, Time: f.GetFirstSeen(), Target: f.GetTarget(), Finding: f})
+	}
+	for hour := 2; hour < 160; hour++ {
+		target, at := fmt.Sprintf("sw-%04d", hour), time.Duration(hour)*time.Hour
+		change := &pb.Change{Target: target, Kind: pb.ChangeChanged, Path: "/native/banner/motd/banner", Before: "Authorized use only", After: "Authorised use only", ChangedBy: "bob"}
+		rows = append(rows, &pb.Event{Type: change.EventType(), Time: before(at + time.Duration(hour*hour%5)*time.Hour), Target: target, Change: change})
+		f := &pb.Finding{Id: target, Target: target, Kind: "missing", Path: "/native/logging/host[ipv4-host=192.0.2.5]", Severity: pb.SeverityWarning}
+		if hour%19 == 0 {
+			f.Severity = pb.SeverityCritical
+		}
+		rows = append(rows,
+			&pb.Event{Type: pb.TypeOpened, Time: before(at + time.Duration(hour*hour%47)*time.Hour), Target: target, Finding: f},
+			&pb.Event{Type: pb.TypeResolved, Time: before(at - time.Minute), Target: target, Finding: f, Reason: pb.ReasonDeviceFixed})
+	}
+	slices.SortStableFunc(rows, func(a, b *pb.Event) int { return a.GetTime().AsTime().Compare(b.GetTime().AsTime()) })
+	for i, row := range rows {
+		row.Id = fmt.Sprint("row-", i)
+	}
+	return rows
 }
 
 // scene is a browser in front of a daemon that knows busyFleet.
@@ -120,6 +145,7 @@ func TestInABrowser(t *testing.T) {
 		{"a target shows findings as text, with times, coverage and whole fixes", targetStory},
 		{"the filter finds every word of a card", wordsStory},
 		{"a refresh keeps the reader's place", refreshStory},
+		{"the timeline of the fleet and of a target", timelineStory},
 		{"silence", silenceStory},
 		{"accept", acceptStory},
 		{"a phone shows everything within its width", phoneStory},
@@ -127,6 +153,7 @@ func TestInABrowser(t *testing.T) {
 		t.Run(story.name, func(t *testing.T) {
 			b.t, b.complaints = t, nil
 			backend := webtest.New(busyFleet(t))
+			b.call("Network.clearBrowserCookies", `{}`)
 			b.emulate("light", 1280, 800)
 			story.play(t, scene{b, backend, backend.Serve(t, noon)})
 			if len(b.complaints) > 0 {
@@ -239,6 +266,27 @@ func refreshStory(_ *testing.T, s scene) {
 	s.complaints = complaints // The refused connection is logged.
 }
 
+func timelineStory(_ *testing.T, s scene) {
+	s.visit("/history")
+	s.expect(`one(".chart a:last-of-type title").textContent`, "2030-01-31 10:00:00 UTC: up to 95 findings open, 1 of them critical, 0 changes")
+	s.expect(`all(".timeline .what").slice(0, 3).map(n => n.innerText).join("|")`, "opened ams-edge-1 iosxe_route_map.github changed by terraform|"+
+		"opened "+longName+" iosxe_vlan.voice|opened 40 targets iosxe_ntp.main changed by ansible")
+	s.click(`[rel=next]`)
+	s.await(`one(".paging a")?.textContent == "Newest"`)
+
+	s.fill(`[name=author]`, "bob")
+	s.await(`location.search == "?author=bob&last=7d" && all(".timeline .what").every(n => n.innerText.endsWith("changed by bob"))`)
+	s.expect(`one(".timeline .diff").innerText.split("\n")`, "/native/banner/motd/banner,before,Authorized use only,after,Authorised use only")
+	s.eval(`all(".chart a").at(-3).dispatchEvent(new MouseEvent("click", {bubbles: true}))`)
+	s.await(`location.search.includes("since=2030-01-31T06") && all(".timeline li").length == 2`)
+
+	s.visit(edgePage)
+	s.click(`#history .more`)
+	s.await(`all(".timeline li").length == 4 && one("[name=target]").value == "ams-edge-1"`)
+	s.eval(`fetch(one(".report a:last-child").href).then(r => r.text()).then(text => window.csv = text)`)
+	s.await(`window.csv?.includes("alice")`)
+}
+
 func silenceStory(t *testing.T, s scene) {
 	s.signIn(edgePage)
 	s.click(staleCard + ` .to-silence summary`)
@@ -248,7 +296,8 @@ func silenceStory(t *testing.T, s scene) {
 	s.click(staleCard + ` .to-silence button`)
 	s.await(`one("#done").textContent == "Silenced 1 finding for 2h."`)
 	want := &pb.Silence{
-		Id: "s2", Selector: &pb.Selector{FindingId: "5f0c2a9d41b7e386"}, Author: "Zoë", Reason: "CHG0043", StartsAt: before(0), EndsAt: before(-2 * time.Hour),
+		Id: "s2", Selector: &pb.Selector{Target: "ams-edge-1", FindingId: "5f0c2a9d41b7e386"},
+		Author: "Zoë", Reason: "CHG0043", StartsAt: before(0), EndsAt: before(-2 * time.Hour),
 	}
 	if got := s.backend.Silences(); len(got) != 2 || !proto.Equal(got[1], want) {
 		t.Fatalf("the silences are %v", got)
@@ -275,10 +324,10 @@ func silenceStory(t *testing.T, s scene) {
 
 func acceptStory(t *testing.T, s scene) {
 	s.signIn(edgePage)
-	s.click(changedCard + ` .to-accept summary`)
-	s.fill(changedCard+` .to-accept [name=reason]`, "moved to port 7")
 	// The page's own timer must not show the new value before the click.
 	s.eval(`Object.defineProperty(document, "hidden", {value: true})`)
+	s.click(changedCard + ` .to-accept summary`)
+	s.fill(changedCard+` .to-accept [name=reason]`, "moved to port 7")
 	s.edit(changedCard, func(f *pb.Finding) { f.Actual = "something else" })
 	s.click(changedCard + ` .to-accept button`)
 	s.await(`one("` + changedCard + ` .to-accept output").textContent.includes("has changed") && one("` + changedCard + ` .found").innerText.includes("something else")`)
@@ -319,7 +368,7 @@ func acceptStory(t *testing.T, s scene) {
 
 func phoneStory(_ *testing.T, s scene) {
 	s.emulate("dark", 390, 844)
-	for _, page := range []string{"/", "/findings", edgePage, "/target?name=" + longName, "/intents", "/silences"} {
+	for _, page := range []string{"/", "/findings", edgePage, "/target?name=" + longName, "/history", "/intents", "/silences"} {
 		s.visit(page)
 		s.expect(`all("header *, main *").filter(n => n.getBoundingClientRect().right > 390).map(n => n.outerHTML.slice(0, 80))`, "")
 	}
@@ -334,7 +383,8 @@ func TestScreenshots(t *testing.T) {
 	s := scene{startBrowser(t), backend, backend.Serve(t, noon)}
 	s.signIn("/")
 	for name, page := range map[string]string{
-		"fleet": "/", "target": edgePage, "findings": "/findings", "fabric": "/target?name=fabric", "intents": "/intents", "silences": "/silences", "login": "/login",
+		"fleet": "/", "target": edgePage, "findings": "/findings", "fabric": "/target?name=fabric", "history": "/history",
+		"intents": "/intents", "silences": "/silences", "login": "/login",
 	} {
 		s.visit(page)
 		s.eval(`one("#finding-77aa0c1d9e3b5f42 .to-accept")?.setAttribute("open", "")`)

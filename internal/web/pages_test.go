@@ -46,7 +46,7 @@ func TestPagesKeepEveryFieldAsText(t *testing.T) {
 			Acceptances: []*pb.Acceptance{fill(new(pb.Acceptance), text), {}}, IgnoreRules: []*pb.IgnoreRule{fill(new(pb.IgnoreRule), text), {}},
 		}).Serve(t, noon)
 		escaped := url.QueryEscape(text)
-		for _, page := range []string{"", "?target=" + escaped, "findings?q=" + escaped, "target?name=" + escaped, "target?name=bare", "intents", "silences", "login?next=" + escaped} {
+		for _, page := range []string{"", "?target=" + escaped, "findings?q=" + escaped, "target?name=" + escaped, "target?name=bare", "history?since=1970-01-01T00:00:00Z&author=" + escaped, "history?since=1960-01-01T00:00:00Z", "intents", "silences", "login?next=" + escaped} {
 			status, body := ask(t, http.MethodGet, server.URL+"/"+page, "", bearer)
 			_, body, _ = strings.Cut(body, "<main>")
 			if status != http.StatusOK || strings.Contains(body, "<script") || strings.Contains(body, "<img") || strings.Contains(body, "ZgotmplZ") {
@@ -75,6 +75,9 @@ func TestPages(t *testing.T) {
 		{"target?name=ams-edge-1", 200, ">37 min ago<"},
 		{"target?name=fra-core-1", 200, "cannot tell"},
 		{"target?name=nobody", 404, "no target is named"},
+		{"history?last=soon", 400, "not a duration"},
+		{"history?until=2020-01-01T00:00:00Z", 200, "Nothing that matches has happened"},
+		{"findings?id=0", 200, "history?id=0"},
 		{"static/page.css", 200, "prefers-color-scheme"},
 		{"static/absent.css", 404, ""},
 	} {

@@ -198,7 +198,7 @@ func itemFor(s span, page links) *item {
 	if c := event.GetChange(); c != nil {
 		return &item{
 			Action: actionChanged, Severity: pb.SeverityInfo, Subject: c.GetPath(), Path: c.GetPath(), Lines: changeLines(c),
-			Targets: []string{event.GetTarget()}, Authors: []string{c.GetChangedBy()}, URL: page.target(event.GetTarget()),
+			Targets: []string{event.GetTarget()}, Authors: []string{c.GetChangedBy()}, URL: page.history(event.GetTarget()),
 		}
 	}
 	if action := healthActions[event.GetType()]; action != "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/cli/report"
@@ -142,14 +141,19 @@ func (l links) finding(f *pb.Finding) string {
 	return l.target(f.GetTarget()) + "&id=" + url.QueryEscape(f.GetId())
 }
 
-// several links to an item that is about more than one target.
+func (l links) history(target string) string {
+	return string(l) + "/history?target=" + url.QueryEscape(target)
+}
+
+// several links to an item that is about more than one target: to its findings while they are open, or else to the history.
 func (l links) several(i *item) string {
-	if !slices.Contains([]string{actionOpened, actionUpdated}, i.Action) {
-		return l.fleet()
+	list := string(l) + "/history"
+	if i.Action == actionOpened || i.Action == actionUpdated {
+		list = string(l) + "/findings"
 	}
-	link := string(l) + "/findings?path=" + url.QueryEscape(i.Path)
-	if len(link) > maxLinkLength {
-		return string(l) + "/findings"
+	link := list + "?path=" + url.QueryEscape(i.Path)
+	if i.Path == "" || len(link) > maxLinkLength {
+		return list
 	}
 	return link
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	"github.com/netdrift/netdrift/internal/web/filter"
 	"github.com/netdrift/netdrift/internal/web/login"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -142,6 +143,10 @@ func (s *site) silenceFindings(ctx context.Context, form submission) (string, er
 			return "", err
 		}
 		silence.Selector = &pb.Selector{FindingId: f.GetId()}
+		// With its target, the silence shows in that target's history. A name with brackets would not match itself.
+		if selector.Glob(f.GetTarget(), f.GetTarget()) {
+			silence.Selector.Target = f.GetTarget()
+		}
 		if _, err := s.Backend.AddSilence(ctx, silence); err != nil {
 			return "", fmt.Errorf("%d of %d were silenced: %w", i, len(findings), err)
 		}

@@ -21,8 +21,12 @@ func differenceOf(f *pb.Finding) difference {
 	wanted, found := diff(f.GetExpected(), f.GetActual())
 	wanted.Name, found.Name = "intent", "device"
 	switch origin, kind := model.Origin(f.GetOrigin()), model.Kind(f.GetKind()); {
+	case f.GetDifference() == pb.ChangeAdded:
+		wanted.Name, wanted.Instead, found.Instead = "baseline", "absent", "present"
+	case f.GetDifference() == pb.ChangeRemoved:
+		wanted.Name, wanted.Instead, found.Instead = "baseline", "present", "absent"
 	case origin == model.FromBaseline && wanted.Value()+found.Value() == "":
-		wanted.Name = "baseline" // The hint says whether the entry came or went.
+		wanted.Name = "baseline" // A secret has no values to show.
 	case origin == model.FromBaseline:
 		wanted.Name, wanted.Instead, found.Instead = "baseline", "absent", "absent"
 	case origin == model.FromSecret && kind == model.Changed:

@@ -26,18 +26,20 @@ type entry struct {
 type wording struct{ verb, tone string }
 
 var eventWordings = map[string]wording{
-	pb.TypeResolved:       {"resolved", "good"},
-	pb.TypeChangeAdded:    {"added", "info"},
-	pb.TypeChangeRemoved:  {"removed", "info"},
-	pb.TypeChangeChanged:  {"changed", "info"},
-	pb.TypeTargetAdded:    {"watching began", "plain"},
-	pb.TypeTargetRemoved:  {"watching ended", "plain"},
-	pb.TypeTargetUnknown:  {"turned unknown", "warning"},
-	pb.TypeTargetUp:       {"known again", "good"},
-	pb.TypeTargetFlooded:  {"too many findings", "warning"},
-	pb.TypeTargetConflict: {"intents disagree", "warning"},
-	pb.TypeIntentUnknown:  {"intent unreadable", "warning"},
-	pb.TypeIntentUp:       {"intent readable again", "good"},
+	pb.TypeResolved:         {"resolved", "good"},
+	pb.TypeChangeAdded:      {"added", "info"},
+	pb.TypeChangeRemoved:    {"removed", "info"},
+	pb.TypeChangeChanged:    {"changed", "info"},
+	pb.TypeTargetAdded:      {"watching began", "plain"},
+	pb.TypeTargetRemoved:    {"watching ended", "plain"},
+	pb.TypeTargetUnknown:    {"turned unknown", "warning"},
+	pb.TypeTargetUp:         {"known again", "good"},
+	pb.TypeTargetFlooded:    {"too many findings", "warning"},
+	pb.TypeTargetConflict:   {"intents disagree", "warning"},
+	pb.TypeTargetUnaccepted: {"acceptance taken back", "plain"},
+	pb.TypeDaemonResumed:    {"netdrift resumed", "warning"},
+	pb.TypeIntentUnknown:    {"intent unreadable", "warning"},
+	pb.TypeIntentUp:         {"intent readable again", "good"},
 }
 
 func wordingOf(e *pb.Event) wording {

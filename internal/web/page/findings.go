@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -190,7 +191,7 @@ func (s *site) showFindings(v *view, findings []*pb.Finding, targets []*pb.Targe
 	return nil
 }
 
-func (s *site) fillFindings(v *view) error {
+func (s *site) fillFindings(_ context.Context, v *view) error {
 	return s.showFindings(v, s.Backend.Findings(), v.targets)
 }
 

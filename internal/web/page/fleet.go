@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -109,7 +110,7 @@ func compareRows(a, b *targetRow) int {
 	return order
 }
 
-func (s *site) fillFleet(v *view) error {
+func (s *site) fillFleet(_ context.Context, v *view) error {
 	// The page has one state more than the API.
 	state, parameters := v.Parameters.Get("state"), maps.Clone(v.Parameters)
 	parameters.Del("state")

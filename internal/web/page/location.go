@@ -31,6 +31,7 @@ func (l location) link(parameters url.Values) string {
 func (l location) With(name, value string) string {
 	parameters := maps.Clone(l.Parameters)
 	parameters.Del("page")
+	parameters.Del("page_token")
 	parameters.Set(name, value)
 	return l.link(parameters)
 }
@@ -57,7 +58,7 @@ func (l location) Labels(labels map[string]string) []labelLink {
 // Besides returns the filters of the URL that a form with these fields cannot show.
 func (l location) Besides(fields ...string) url.Values {
 	rest := maps.Clone(l.Parameters)
-	for _, name := range append(fields, "page", "name") {
+	for _, name := range append(fields, "page", "page_token", "name") {
 		rest.Del(name)
 	}
 	return rest

@@ -8,6 +8,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"fmt"
 	"html/template"
 	"log/slog"
 	"net/http"
@@ -42,6 +43,7 @@ type Backend interface {
 // Options are what the page is made from. All but Version and ConfigPath are required.
 type Options struct {
 	Backend Backend
+	History History
 	Gate    *login.Gate
 	Logger  *slog.Logger
 	Version string
@@ -63,6 +65,7 @@ func Route(mux *http.ServeMux, options Options) {
 	mux.Handle("GET /{$}", s.page("fleet", s.fillFleet))
 	mux.Handle("GET /findings", s.page("findings", s.fillFindings))
 	mux.Handle("GET /target", s.page("target", s.fillTarget))
+	mux.Handle("GET /history", s.page("history", s.fillTimeline))
 	mux.Handle("GET /intents", s.page("intents", s.fillIntents))
 	mux.Handle("GET /silences", s.page("silences", s.fillSilences))
 	mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, r *http.Request) {
@@ -94,6 +97,7 @@ type view struct {
 
 	Fleet    fleet
 	Target   targetPage
+	Timeline timeline
 	Cards    []*card
 	Findings int
 	Intents  []*pb.Intent
@@ -102,9 +106,32 @@ type view struct {
 	Next string
 }
 
-var errNoTarget = errors.New("no target is named")
+var (
+	errNoTarget    = errors.New("no target is named")
+	errUnavailable = errors.New("the history cannot be read")
+)
 
-func (s *site) page(name string, fill func(*view) error) http.HandlerFunc {
+// unavailable marks an error of the history that is not the request's fault.
+func unavailable(err error) error {
+	if errors.Is(err, filter.ErrInvalid) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", errUnavailable, err)
+}
+
+func statusOf(err error) int {
+	switch {
+	case err == nil:
+		return http.StatusOK
+	case errors.Is(err, errNoTarget):
+		return http.StatusNotFound
+	case errors.Is(err, errUnavailable):
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadRequest
+}
+
+func (s *site) page(name string, fill func(context.Context, *view) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := s.newView(name, r)
 		if !v.User.MayRead {
@@ -113,15 +140,11 @@ func (s *site) page(name string, fill func(*view) error) http.HandlerFunc {
 			return
 		}
 		s.addNotices(v)
-		status := http.StatusOK
-		if err := fill(v); err != nil {
-			status = http.StatusBadRequest
-			if errors.Is(err, errNoTarget) {
-				status = http.StatusNotFound
-			}
+		err := fill(r.Context(), v)
+		if err != nil {
 			v.Page, v.Problem = "problem", err.Error()
 		}
-		s.render(w, status, v)
+		s.render(w, statusOf(err), v)
 	}
 }
 
@@ -160,7 +183,7 @@ func parseFilter(parameters url.Values, filters []string) (*filter.Filter, error
 	return filter.Parse(parameters, filters, []string{"page", "name"})
 }
 
-func (s *site) fillIntents(v *view) error {
+func (s *site) fillIntents(_ context.Context, v *view) error {
 	v.Intents = s.Backend.Intents()
 	return nil
 }

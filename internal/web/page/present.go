@@ -39,6 +39,8 @@ func (s *site) templateFuncs() template.FuncMap {
 		"causes":     func() []string { return selector.Causes },
 		"severities": func() []string { return selector.Severities },
 		"statuses":   func() []string { return filter.Statuses },
+		"types":      func() []string { return filter.Types },
+		"periods":    func() []string { return periods },
 		"states":     func() []string { return states },
 		"meaning":    func(word string) string { return meanings[word] },
 		"spaced":     spaced,

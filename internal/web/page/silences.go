@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -69,7 +70,7 @@ func groupSilences(silences []*pb.Silence) []*silenceGroup {
 	return groups
 }
 
-func (s *site) fillSilences(v *view) error {
+func (s *site) fillSilences(_ context.Context, v *view) error {
 	v.Silences = turnTo(v, groupSilences(s.Backend.Silences()), cardsPerPage)
 	return nil
 }

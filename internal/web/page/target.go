@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -23,7 +24,7 @@ type targetPage struct {
 	History []*entry
 }
 
-func (s *site) fillTarget(v *view) error {
+func (s *site) fillTarget(_ context.Context, v *view) error {
 	name := v.Parameters.Get("name")
 	detail, ok := s.Backend.Target(name)
 	if !ok {

@@ -52,7 +52,7 @@ func New(state State) *Backend { return &Backend{state: state} }
 // Serve serves the backend until the test ends. With no now, it uses the real clock.
 func (b *Backend) Serve(t testing.TB, now func() time.Time) *httptest.Server {
 	server := httptest.NewServer(web.NewHandler(web.Options{
-		Backend: b, Gatherer: prometheus.NewRegistry(), Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Now: now,
+		Backend: b, History: b, Gatherer: prometheus.NewRegistry(), Logger: slog.New(slog.NewTextHandler(t.Output(), nil)), Now: now,
 	}))
 	t.Cleanup(server.Close)
 	return server

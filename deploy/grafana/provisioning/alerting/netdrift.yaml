@@ -633,6 +633,32 @@ groups:
             model:
               type: math
               expression: is_number($A)
+      - uid: netdrifthistorybehind
+        title: NetdriftHistoryBehind
+        condition: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          description: '{{ .Labels.instance }} has been unable to write the history
+            for 15 minutes.'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifthistorybehind
+          summary: The history cannot be written.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: netdrift_history_up == 0
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
       - uid: netdriftstoredamaged
         title: NetdriftStoreDamaged
         condition: B

@@ -290,6 +290,16 @@ spec:
             description: "{{ $labels.instance }} cannot write to its store."
             runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftstoredown
 
+        - alert: NetdriftHistoryBehind
+          expr: netdrift_history_up == 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: The history cannot be written.
+            description: "{{ $labels.instance }} has been unable to write the history for 15 minutes."
+            runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifthistorybehind
+
         - alert: NetdriftStoreDamaged
           expr: netdrift_store_damaged_total > 0
           labels:

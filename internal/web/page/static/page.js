@@ -3,11 +3,11 @@
 
 import { update } from "./patch.js";
 
-const refreshEvery = 5000;
 const typingPause = 150;
 const messageLife = 5000;
 
 const filters = document.querySelector("form.filters");
+const refreshEvery = Number(filters?.dataset.refreshEvery ?? 5000);
 const offline = document.getElementById("offline");
 const done = document.getElementById("done");
 

@@ -128,10 +128,6 @@ func (b *Backend) Accept(_ context.Context, request *pb.AcceptRequest) (*pb.Acce
 	return &pb.AcceptResponse{Accepted: slices.DeleteFunc(slices.Clone(b.Findings()), others)}, nil
 }
 
-func (b *Backend) Verify(ctx context.Context, target, id string) (*pb.Verdict, error) {
-	return b.VerifyTarget(ctx, target, &pb.VerifyRequest{Ids: []string{id}})
-}
-
 func (b *Backend) Reload(context.Context) error {
 	b.Change(func(s *State) { s.Reloads++ })
 	return b.State().ReloadErr

@@ -3,7 +3,7 @@
 // Its trees follow Cisco's YANG models, and its paths are gNMI paths without module names.
 // What the models and the provider's definitions say is in package catalog. What they leave unsaid is here:
 // values.go has the spellings, twins.go the settings that have two nodes, policy.go what a device makes itself,
-// resync.go how it rewrites what it was given, and quirks.go what the provider does by hand.
+// resync.go, defaults.go, acl.go, trunk.go and networks.go how it rewrites what it was given, and quirks.go what the provider does by hand.
 // A running configuration as text is the root /cli, which package running builds. Package command shows nodes as CLI lines.
 package iosxe
 

@@ -137,6 +137,8 @@ func (p *Printer) finding(f *pb.Finding) {
 	}
 	if f.GetCause() != "" {
 		p.field("id", plain.of(f.GetId()), faint.of("  "+p.history(f)))
+	} else if f.GetChangedBy() != "" {
+		p.field("id", plain.of(f.GetId()), faint.of("  changed by "+f.GetChangedBy()))
 	} else if f.GetId() != "" {
 		p.field("id", plain.of(f.GetId()))
 	}

@@ -145,7 +145,7 @@ type Target struct {
 	Conflicts []*Conflict `protobuf:"bytes,10,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
 	// In a cluster, the instance that watches it.
 	Instance string `protobuf:"bytes,11,opt,name=instance,proto3" json:"instance,omitempty"`
-	// The error in one word: not_read, read_failed, intent_unreadable or nothing_compared.
+	// The error in one word: not_read, read_failed, intent_unreadable, not_visible or nothing_compared.
 	Reason string `protobuf:"bytes,12,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Whether the running configuration has changes that a restart would lose. It is absent where the device does not tell.
 	Unsaved       *bool `protobuf:"varint,20,opt,name=unsaved,proto3,oneof" json:"unsaved,omitempty"`
@@ -379,7 +379,7 @@ type Gap struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Resource  string                 `protobuf:"bytes,1,opt,name=resource,proto3" json:"resource,omitempty"`
 	Attribute string                 `protobuf:"bytes,2,opt,name=attribute,proto3" json:"attribute,omitempty"`
-	// unsupported, write_only, unknown, action, foreign or masked.
+	// unsupported, write_only, unknown, action, denied, not_visible, foreign or masked.
 	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	Detail        string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
 	unknownFields protoimpl.UnknownFields

@@ -74,7 +74,7 @@ func repaired(f model.Finding, live model.Node) (tree model.Node, complete bool)
 	if !wanted.Exists() {
 		return live, false
 	}
-	tree = live.With(parent, wanted)
+	tree = withoutRivals(live, f.Claim).With(parent, wanted)
 	if f.Kind == model.Missing && wanted.Schema.Ordered && !running.IsNumbered(wanted) {
 		tree = inOrder(tree, parent.Append(wanted.Schema.Step()), orderAround(f.Claim, tree))
 	}

@@ -121,6 +121,8 @@ func (*Platform) Describe(finding model.Finding, _ model.Node) platform.Descript
 	case s == nil:
 	case finding.Path.Masked():
 		description.Hint = "A key in this path is a secret, so it is shown as a hash."
+	case finding.Kind == model.Changed && s.IsSecretLeaf():
+		description.Hint = "The device has another secret than the declared one."
 	case finding.Kind == model.Changed && s.Shape == model.List:
 		description.Hint = "A refresh has emptied an entry in the state, since the device had lost it. Only the number of entries could be compared."
 	case s.Adopted():

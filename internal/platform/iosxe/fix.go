@@ -136,7 +136,7 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	if !complete || !wanted.Exists() {
 		return errors.New("part of what is to be written is secret, write-only or not known")
 	}
-	r.after = withoutRivals(r.after, path)
+	r.after = withoutRivals(r.after, finding.Claim)
 	r.after = r.after.With(path.Parent(), r.after.At(path).Merge(wanted))
 	if order := orderAround(finding.Claim, r.after); order != nil {
 		r.after = inOrder(r.after, path.Parent().Append(wanted.Schema.Step()), order)
@@ -144,22 +144,19 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	return nil
 }
 
-// withoutRivals removes the other cases of the choices that a node lies in. A device drops them when the node is written,
-// so undoing the repair must bring them back.
-func withoutRivals(tree model.Node, path model.Path) model.Node {
-	own, without := path.Last().Schema, tree
-	if len(own.Cases) == 0 {
+// withoutRivals removes the other cases of a choice that have displaced a claim's default. A device drops them
+// when the default is written, so undoing the repair must bring them back.
+func withoutRivals(tree model.Node, claim *model.Claim) model.Node {
+	if !claim.RestsOnDefault() {
 		return tree
 	}
+	path := claim.Path()
 	for sibling := range tree.At(path.Parent()).Children() {
-		if sibling.Schema == own {
-			return tree // its case is in use already
-		}
-		if own.Excludes(sibling.Schema) {
-			without = without.Without(path.Parent().Append(sibling.Step))
+		if path.Last().Schema.Excludes(sibling.Schema) {
+			tree = tree.Without(path.Parent().Append(sibling.Step))
 		}
 	}
-	return without
+	return tree
 }
 
 func (p *Platform) remove(r *repair, path model.Path) error {

@@ -171,3 +171,13 @@ func TestAFixInALongListNamesOnlyItsEntry(t *testing.T) {
 		t.Errorf("the repair of all is %v", edits)
 	}
 }
+
+func TestAFixOfADisplacedDefaultReplacesTheOtherCase(t *testing.T) {
+	claims, _ := declare(switchport(`"~_all":true`))
+	live := native(t, fmt.Sprintf(trunkPort, vlans("30", "")))
+	found := compare.All(claims, live, compare.Options{})
+	wantLines(t, xe.Commands(found[0], live).Fix, "interface GigabitEthernet1", " switchport trunk allowed vlan all")
+	if undo := fmt.Sprint(xe.Repair(found, live).Undo); !strings.Contains(undo, "<vlans>30</vlans>") {
+		t.Errorf("the undo does not bring the list back: %s", undo)
+	}
+}

@@ -45,11 +45,11 @@ func ruleGroups(t *testing.T) []ruleGroup {
 
 func TestPromtoolPassesTheRules(t *testing.T) {
 	run(t, command(t, "promtool", "check", "config", "prometheus/prometheus.yaml"))
-	run(t, command(t, "promtool", "test", "rules", "prometheus/rules_test.yaml"))
+	run(t, command(t, "promtool", "test", "rules", "prometheus/rules_test.yaml", "prometheus/hourly_test.yaml"))
 }
 
 func TestEveryAlertHasAUnitTestAndARunbookEntry(t *testing.T) {
-	tests, runbook := read(t, "prometheus/rules_test.yaml"), read(t, "../docs/runbook.md")
+	tests, runbook := read(t, "prometheus/rules_test.yaml")+read(t, "prometheus/hourly_test.yaml"), read(t, "../docs/runbook.md")
 	alerts := 0
 	for _, group := range ruleGroups(t) {
 		for _, r := range group.Rules {

@@ -174,26 +174,16 @@ tests:
           - {value: 1, labels: '{alertname="NetdriftTargetNotCompared", severity="warning", target="nothing"}'}
           - {value: 1, labels: '{alertname="NetdriftTargetWithoutIntent", severity="info", target="baseline"}'}
 
-  - name: unsaved configuration is an alert after a day, and a run of changes a note
-    interval: 5m
+  - name: a run of changes is a note
+    interval: 1m
     input_series:
-      - {series: netdrift_build_info, values: 1x300}
-      - {series: 'netdrift_target_info{target="unsaved"}', values: 1x300}
-      - {series: 'netdrift_target_info{target="saved"}', values: 1x300}
-      - {series: 'netdrift_target_unsaved{target="unsaved"}', values: 1x300}
-      - {series: 'netdrift_target_unsaved{target="saved"}', values: 1x100 0 1x198}
-      - {series: 'netdrift_changes_total{target="unsaved"}', values: 0x5 200x294}
-      - {series: 'netdrift_changes_total{target="saved"}', values: 0+1x300}
+      - {series: netdrift_build_info, values: 1x20}
+      - {series: 'netdrift_target_info{target="restored"}', values: 1x20}
+      - {series: 'netdrift_target_info{target="busy"}', values: 1x20}
+      - {series: 'netdrift_changes_total{target="restored"}', values: 0x5 200x14}
+      - {series: 'netdrift_changes_total{target="busy"}', values: 0+1x20}
     promql_expr_test:
-      - expr: *firing
-        eval_time: 1h
-        exp_samples:
-          - {value: 1, labels: '{alertname="NetdriftManyChanges", severity="info", target="unsaved"}'}
-      - {expr: *firing, eval_time: 23h, exp_samples: []}
-      - expr: *firing
-        eval_time: 24h30m
-        exp_samples:
-          - {value: 1, labels: '{alertname="NetdriftConfigUnsaved", severity="warning", target="unsaved"}'}
+      - {expr: *firing, eval_time: 20m, exp_samples: [{value: 1, labels: '{alertname="NetdriftManyChanges", severity="info", target="restored"}'}]}
 
   - name: a history that cannot be written
     interval: 1m

@@ -91,6 +91,6 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 		t.Errorf("the target's detail lacks what was accepted: %v", detail)
 	}
 	for kind, received := range inboxes {
-		testenv.Eventually(t, kind+" hears of the end", func() bool { return strings.Contains(fmt.Sprint(received()), "accepted by ann") })
+		testenv.Eventually(t, kind+" hears of the end", func() bool { return strings.Contains(fmt.Sprint(received()), "accepted by ann: rotated") })
 	}
 }

@@ -38,7 +38,7 @@ func resolutionOf(event *pb.Event) string {
 
 // findingLines says what differs: as the device's CLI where that is known, or else by path and values.
 func findingLines(f *pb.Finding) []string {
-	lines := difference(f.GetCli(), f.GetKind()+" "+f.GetPath(), f.GetExpected(), f.GetActual(), f.GetContent())
+	lines := difference(f.GetCli(), cmp.Or(f.GetDifference(), f.GetKind())+" "+f.GetPath(), f.GetExpected(), f.GetActual(), f.GetContent())
 	if f.GetIncludes() > 0 {
 		lines = append(lines, "with "+report.Count(f.GetIncludes(), "finding")+" inside it")
 	}

@@ -35,7 +35,8 @@ func severityOf(f *pb.Finding) string { return cmp.Or(f.GetSeverity(), pb.Severi
 // driftOf sums up what a finding says, apart from its target. A form sends it back, so that
 // nobody accepts a value that has changed since they read it.
 func driftOf(f *pb.Finding) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", []string{f.GetKind(), f.GetPath(), f.GetExpected(), f.GetActual(), f.GetOrigin()}, f.GetContent()))
+	fields := []string{f.GetKind(), f.GetPath(), f.GetExpected(), f.GetActual(), f.GetOrigin(), f.GetDifference()}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", fields, f.GetContent(), f.GetCli()))
 	return hex.EncodeToString(sum[:12])
 }
 

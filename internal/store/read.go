@@ -37,7 +37,8 @@ func (b *Broker) Read(ctx context.Context, after Position, limit int) (messages 
 			return err
 		}
 		state := stream.CachedInfo().State
-		if state.Msgs == 0 || state.LastSeq <= after.Sequence && !state.LastTime.After(after.Time) {
+		hasNewer := state.LastTime.After(after.Time) || after.Sequence > 0 && state.LastSeq > after.Sequence
+		if state.Msgs == 0 || !hasNewer {
 			return nil
 		}
 		consumer, err := consumerAfter(ctx, stream, after)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,8 +54,9 @@ func TestTheDaemonOpensAndResolvesAFinding(t *testing.T) {
 	becomes(pb.StateInSync, 0)
 
 	must(server.Edit("api/v1/schemas/s1", `[{"op": "remove", "path": "/sites/a-T/bds/web"}]`))
-	becomes(pb.StateDrifted, 1)
-	finding := daemon.Findings()[0]
+	becomes(pb.StateDrifted, 2) // the declared L3Out, and against the baseline its undeclared parent
+	findings := daemon.Findings()
+	finding := findings[slices.IndexFunc(findings, func(f *pb.Finding) bool { return f.Origin == "" })]
 	if !strings.Contains(finding.Hint, "on site east; mso_schema_site_bd") || finding.Cause != "device" {
 		t.Errorf("got %v", finding)
 	}

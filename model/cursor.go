@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"unique"
 )
 
@@ -203,16 +204,38 @@ func (c Cursor) Declare(node Node) {
 	if policy, ok := c.claims.policy.(Pairer); ok {
 		policy.Pair(c)
 	}
-	orders := map[*Schema][]Step{}
-	for _, child := range node.Sorted() {
+	children := node.Sorted()
+	c.makeRoom(children)
+	var order []Step
+	for i, child := range children {
 		c.Child(child.Step).Declare(child)
 		if child.Schema.Ordered {
-			orders[child.Schema] = append(orders[child.Schema], child.Step)
+			order = append(order, child.Step)
+		}
+		if i+1 == len(children) || children[i+1].Schema != child.Schema {
+			c.InOrder(order)
+			order = nil
 		}
 	}
-	for _, entries := range orders {
-		c.InOrder(entries)
+}
+
+// makeRoom gives a claim without children one for each node at once, since inserting many one by one takes quadratic time.
+func (c Cursor) makeRoom(nodes []Node) {
+	if len(c.claim.children) > 0 || len(nodes) == 0 {
+		return
 	}
+	claims := make([]Claim, len(nodes))
+	c.claim.children = make([]*Claim, len(nodes))
+	for i, node := range nodes {
+		claims[i] = Claim{schema: node.Schema, id: node.id, text: node.key, parent: c.claim}
+		c.claim.children[i] = &claims[i]
+	}
+	slices.SortFunc(c.claim.children, func(a, b *Claim) int {
+		if a.schema != b.schema {
+			return a.schema.index - b.schema.index
+		}
+		return strings.Compare(a.id, b.id)
+	})
 }
 
 // RequireSecrets follows Declare where node is a device's own configuration, which shows that the device
@@ -222,7 +245,9 @@ func (c Cursor) RequireSecrets(node Node) {
 		c.Require()
 	}
 	for child := range node.Children() {
-		c.Child(child.Step).RequireSecrets(child)
+		if child.Schema.IsSecretLeaf() || !child.eachSecret(func(Node) bool { return false }) {
+			c.Child(child.Step).RequireSecrets(child)
+		}
 	}
 }
 

@@ -112,7 +112,7 @@ func (e *Expectation) declareSnapshot(part *TargetIntent, live model.Node) {
 
 func withoutDeviceMade(policy model.BaselinePolicy, path model.Path, node model.Node) model.Node {
 	for child := range node.Children() {
-		below := path.Append(child.Step)
+		below := append(path, child.Step) //nolint:gocritic // no path is kept, so siblings may share one array
 		if policy.MakerOf(below, child) == model.Device {
 			node = node.Without(model.Path{child.Step})
 		} else if kept := withoutDeviceMade(policy, below, child); !kept.Same(child) {

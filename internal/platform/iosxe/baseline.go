@@ -63,10 +63,10 @@ func isMadeAtRunTime(at place, node model.Node) bool {
 func (p *Platform) MakerOf(path model.Path, node model.Node) model.Maker {
 	at := placeOf(node.Schema)
 	switch {
-	case at.isAny([]string{"policy/class-map", "policy/policy-map", "native/vrf/definition"}):
-		return model.Operator // even those that come with the device, which Foreign keeps from being findings
 	case running.Holds(node.Schema):
 		return running.MakerOf(path, node)
+	case at.isAny([]string{"policy/class-map", "policy/policy-map", "native/vrf/definition"}):
+		return model.Operator // even those that come with the device, which Foreign keeps from being findings
 	case at.is("ip/http/server") || at.is("ip/http/secure-server"):
 		return model.Deliberate // the models call them on by default, which depends on the hardware
 	case p.Foreign(path, node), isMadeAtRunTime(at, node), node.Value() == "1" && at.isAny(inVLAN1):

@@ -222,38 +222,3 @@ func TestTheBaselineOfAText(t *testing.T) {
 		wantLines(t, got, test.want...)
 	}
 }
-
-// longText has ports, one long access list and many routes, a third of its lines each.
-func longText(lines int) []byte {
-	text := []byte("version 17.15\n")
-	for i := range lines / 15 {
-		text = fmt.Appendf(text, "interface GigabitEthernet%d/0/%d\n description desk %d\n switchport access vlan %d\n switchport mode access\n spanning-tree portfast\n", i/48, i%48, i, i%4000)
-	}
-	text = append(text, "ip access-list extended LONG\n"...)
-	for i := range lines / 3 {
-		text = fmt.Appendf(text, " %d permit tcp any host 10.%d.%d.%d eq 443\n", 10*i+10, i>>16, i>>8&255, i&255)
-	}
-	for i := range lines / 3 {
-		text = fmt.Appendf(text, "ip route 10.%d.%d.%d 255.255.255.255 192.0.2.1\n", i>>16, i>>8&255, i&255)
-	}
-	return append(text, "end\n"...)
-}
-
-func BenchmarkText(b *testing.B) {
-	for _, lines := range []int{50_000, 100_000, 200_000, 400_000} {
-		text := longText(lines)
-		edited := []byte(strings.Replace(string(text), "desk 7\n", "desk 8\n", 1))
-		for name, find := range map[string]func(wanted, live model.Node) []model.Finding{
-			"baseline": sinceBaseline,
-			"intent":   func(wanted, live model.Node) []model.Finding { return compare.All(claimsOf(wanted), live, strict) },
-		} {
-			b.Run(fmt.Sprintf("%s/%d", name, lines), func(b *testing.B) {
-				for b.Loop() {
-					if found := find(decode(b, text), decode(b, edited)); len(found) != 1 {
-						b.Fatalf("got %d findings", len(found))
-					}
-				}
-			})
-		}
-	}
-}

@@ -25,8 +25,31 @@ type liveLine struct {
 
 // newLiveBlock takes the node of a header, which is absent if the device lacks the block.
 func newLiveBlock(header string, node model.Node) *liveBlock {
+	return liveBlockOf(header, children(node))
+}
+
+// topLines returns the top lines that have the topic of one of these, which in a large configuration are few.
+func topLines(root model.Node, lines []Line) *liveBlock {
+	topics := map[string]bool{"vtp": true}
+	for _, line := range lines {
+		topics[topic(modeBelow("").expand(line.Text))] = true
+	}
+	return liveBlockOf("", chosenChildren(root, func(node model.Node) bool { return topics[topic(node.Keys()[0])] }))
+}
+
+// topic returns the start of a line that stays the same in all its spellings and with any value.
+func topic(text string) string {
+	text = strings.TrimPrefix(text, "no ")
+	if !startsWith(text, "ip") {
+		return firstWord(text)
+	}
+	start, _, _ := strings.Cut(firstWords(text, 2), "-")
+	return start
+}
+
+func liveBlockOf(header string, nodes []model.Node) *liveBlock {
 	b := &liveBlock{header: header, mode: modeBelow(header), byKey: map[string]*liveLine{}, byText: map[string][]*liveLine{}}
-	for _, child := range children(node) {
+	for _, child := range nodes {
 		line := &liveLine{node: child, text: textOf(child)}
 		line.canonical = b.mode.canonical(line.text)
 		b.lines = append(b.lines, line)

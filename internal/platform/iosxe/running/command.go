@@ -41,9 +41,11 @@ type mode struct {
 
 // commandWord is a node in a trie of commands.
 type commandWord struct {
-	next   map[string]*commandWord
-	words  []string // of the command that ends here, if one does
-	traits traits
+	next      map[string]*commandWord
+	wildcards []*commandWord // those of next that stand for a number or any word, in the order in which they are tried
+	isNumber  bool
+	words     []string // of the command that ends here, if one does
+	traits    traits
 }
 
 type commandTable struct {
@@ -116,7 +118,8 @@ func (w *commandWord) add(words []string, t traits) {
 			w.next = map[string]*commandWord{}
 		}
 		if w.next[word] == nil {
-			w.next[word] = &commandWord{}
+			w.next[word] = &commandWord{isNumber: word == "#"}
+			w.wildcards = slices.DeleteFunc([]*commandWord{w.next["#"], w.next["*"], w.next["_"]}, func(c *commandWord) bool { return c == nil })
 		}
 		w = w.next[word]
 	}
@@ -132,13 +135,17 @@ func (w *commandWord) longest(text string) (found *commandWord) {
 		return found
 	}
 	word, rest, _ := strings.Cut(text, " ")
-	for _, name := range [...]string{word, "#", "*", "_"} {
-		next := w.next[name]
-		if next == nil || name == "#" && !isNumber(word) {
-			continue
-		}
+	try := func(next *commandWord) {
 		if longer := next.longest(rest); longer != nil && (found == nil || len(longer.words) > len(found.words)) {
 			found = longer
+		}
+	}
+	if next := w.next[word]; next != nil {
+		try(next)
+	}
+	for _, next := range w.wildcards {
+		if !next.isNumber || isNumber(word) {
+			try(next)
 		}
 	}
 	return found

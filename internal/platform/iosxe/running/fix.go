@@ -17,24 +17,22 @@ const (
 
 // pair is one setting in two versions of a block. One side may be nil.
 type pair struct {
-	command    command
 	have, want *Line
 }
 
 // pairUp matches the lines of two blocks by their settings. The lines that only have has come last.
 func pairUp(parent string, have, want []Line) []pair {
-	m := modeBelow(parent)
 	var pairs []pair
 	places := map[string]int{}
-	for _, k := range keyed(m, want) {
+	for _, k := range keyed(parent, want) {
 		places[k.key] = len(pairs)
-		pairs = append(pairs, pair{command: k.command, want: k.line})
+		pairs = append(pairs, pair{want: k.line})
 	}
-	for _, k := range keyed(m, have) {
+	for _, k := range keyed(parent, have) {
 		if at, ok := places[k.key]; ok {
 			pairs[at].have = k.line
 		} else {
-			pairs = append(pairs, pair{command: k.command, have: k.line})
+			pairs = append(pairs, pair{have: k.line})
 		}
 	}
 	return pairs
@@ -177,13 +175,13 @@ func (f *fixer) entriesToMove(parent string, have, want []Line) map[string]bool 
 }
 
 func (f *fixer) change(m *mode, p pair) []Line {
-	old := m.lookUp(p.have.Text)
+	old, wanted := m.lookUp(p.have.Text), m.lookUp(p.want.Text)
 	switch {
-	case p.command.negated || old.negated:
+	case wanted.negated || old.negated:
 	case startsWith(old.text, "username"):
-		return f.changeUser(old, p.command)
+		return f.changeUser(old, wanted)
 	case old.is(adds):
-		return changeWords(old, p.command)
+		return changeWords(old, wanted)
 	case old.is(renew):
 		return append(f.undo(m, *p.have), f.enter(*p.want)...)
 	}

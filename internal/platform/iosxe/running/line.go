@@ -57,13 +57,13 @@ func startsWith(text, words string) bool {
 	return ok && (rest == "" || rest[0] == ' ')
 }
 
-func isNumber(word string) bool {
-	for i := range len(word) {
-		if word[i] < '0' || word[i] > '9' {
-			return false
-		}
+func isNumber(word string) bool { return word != "" && leadingDigits(word) == len(word) }
+
+func leadingDigits(text string) (count int) {
+	for count < len(text) && text[count] >= '0' && text[count] <= '9' {
+		count++
 	}
-	return word != ""
+	return count
 }
 
 // isProse reports whether the rest of a line is free text, in which neither spaces nor keywords mean anything.

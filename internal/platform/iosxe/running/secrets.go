@@ -123,8 +123,11 @@ func sealSecrets(text, parent string, seal Sealer) string {
 // maySecretFollow is a quick test that most lines fail.
 func maySecretFollow(text string) bool {
 	for word := range strings.SplitSeq(text, " ") {
-		word = strings.TrimLeft(word, `"`)
-		if _, ok := keywords[word]; ok || word == "7" || word == "snmp-server" || word == "environment" || isHash(word) {
+		word = strings.TrimPrefix(word, `"`)
+		if word != "7" && (len(word) < 2 || leadingDigits(word[:1]) > 0) {
+			continue
+		}
+		if _, ok := keywords[word]; ok || word == "7" || word == "snmp-server" || word == "environment" || word[0] == '$' {
 			return true
 		}
 	}

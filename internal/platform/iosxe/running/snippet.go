@@ -26,7 +26,7 @@ func Declare(top model.Cursor, snippet platform.Snippet, live model.Node) (platf
 	if slices.ContainsFunc(slices.Concat(d.when, d.unless), holdsPlaceholder) {
 		return platform.Coverage{{Reason: platform.NotKnown, Detail: "its condition needs a label that the target lacks"}}, nil
 	}
-	blocks := d.each(func() model.Cursor { return top.Child(live.Step) }, newLiveBlock("", live), d.Each)
+	blocks := d.each(func() model.Cursor { return top.Child(live.Step) }, live, d.Each)
 	if blocks == 0 && d.Mode != model.Absent {
 		d.skip("each", platform.NotKnown, "it matches no block of this target")
 	}
@@ -58,14 +58,22 @@ func (d *declaration) skip(text string, reason platform.Reason, detail string) {
 }
 
 // each declares the lines below the blocks that the tests choose, and returns how many those are.
-func (d *declaration) each(at place, b *liveBlock, tests []func(string) bool) (blocks int) {
+func (d *declaration) each(at place, node model.Node, tests []func(string) bool) (blocks int) {
 	if len(tests) > 0 {
-		for _, line := range b.lines {
-			if tests[0](line.text) {
-				blocks += d.each(at.below(line.node.Step), newLiveBlock(line.text, line.node), tests[1:])
-			}
+		chosen := slices.DeleteFunc(slices.Collect(node.Children()), func(child model.Node) bool {
+			return child.Schema.Shape != model.List || !tests[0](textOf(child))
+		})
+		slices.SortFunc(chosen, func(x, y model.Node) int { return strings.Compare(x.Keys()[0], y.Keys()[0]) }) // as claims are
+		for _, child := range chosen {
+			blocks += d.each(at.below(child.Step), child, tests[1:])
 		}
 		return blocks
+	}
+	var b *liveBlock
+	if len(d.Each) == 0 {
+		b = topLines(node, slices.Concat(d.lines, d.when, d.unless))
+	} else {
+		b = newLiveBlock(textOf(node), node)
 	}
 	if slices.ContainsFunc(d.when, func(c Line) bool { return !b.meets(c) }) || slices.ContainsFunc(d.unless, b.meets) {
 		return 1
@@ -117,7 +125,7 @@ func (d *declaration) block(at place, b *liveBlock, lines []Line, mode model.Mod
 		family := w.command.family()
 		if onTop && b.header == "" && w.Mode == model.Exact && family != "" && !families[family] && (len(w.Below) == 0 || w.command.words != nil) {
 			families[family] = true
-			forbid(at, func(text string) bool { return b.mode.lookUp(b.mode.canonical(text)).family() == family })
+			forbid(at, w.Text, func(text string) bool { return b.mode.lookUp(b.mode.canonical(text)).family() == family })
 		}
 	}
 }
@@ -228,7 +236,7 @@ func stepOf(parent *model.Schema, b *liveBlock, w *wantedLine) model.Step {
 	if live := cmp.Or(w.live, b.byKey[b.mode.lookUp(b.mode.canonical(w.Text)).key]); live != nil {
 		return live.node.Step
 	}
-	return listOf(parent, holdsEntries(b.header), w.command).Step(w.command.key)
+	return listOf(parent, w.command.isEntry(holdsEntries(b.header))).Step(w.command.key)
 }
 
 func (d *declaration) present(at place, b *liveBlock, w *wantedLine, onTop bool) {
@@ -315,7 +323,7 @@ func (d *declaration) absent(at place, b *liveBlock, w *wantedLine) {
 	if b.byKey[w.command.key] == nil && w.command.is(varies) {
 		d.skip(w.Text, platform.Unsupported, defaultVaries)
 	}
-	forbid(at, isForbidden)
+	forbid(at, w.Text, isForbidden)
 	for _, line := range b.lines {
 		if isForbidden(line.text) { // this way, another owner who wants the line is a conflict
 			at().Child(line.node.Step).Own().Remove()
@@ -323,10 +331,13 @@ func (d *declaration) absent(at place, b *liveBlock, w *wantedLine) {
 	}
 }
 
-// forbid makes the lines of a block stale that a test chooses, and that nobody declares.
-func forbid(at place, chooses func(text string) bool) {
+// forbid makes the lines of a block stale that are like a sample, that a test chooses, and that nobody declares.
+func forbid(at place, sample string, chooses func(text string) bool) {
+	isTop, wanted := at().Schema().Name == Root, topic(sample)
 	for _, name := range []string{lineList, entryList} {
-		at().Whole(at().Schema().Child(name), func(line model.Node) bool { return chooses(textOf(line)) })
+		at().Whole(at().Schema().Child(name), func(line model.Node) bool {
+			return (!isTop || topic(line.Keys()[0]) == wanted) && chooses(textOf(line))
+		})
 	}
 }
 

@@ -56,12 +56,13 @@ func SecretSchema(root *model.Schema) *model.Schema {
 
 type keyedLine struct {
 	key     string
-	command command
+	isEntry bool
 	line    *Line
 }
 
 // keyed gives each line of a block a key of its own, so that no line hides another. A block that is opened twice is one.
-func keyed(m *mode, lines []Line) []keyedLine {
+func keyed(parent string, lines []Line) []keyedLine {
+	m, inEntries := modeBelow(parent), holdsEntries(parent)
 	all := make([]keyedLine, 0, len(lines))
 	places := make(map[string]int, len(lines))
 	var repeats map[string]int
@@ -91,14 +92,14 @@ func keyed(m *mode, lines []Line) []keyedLine {
 			key += " (" + strconv.Itoa(repeats[key]+1) + ")"
 		}
 		places[key] = len(all)
-		all = append(all, keyedLine{key, c, line})
+		all = append(all, keyedLine{key, c.isEntry(inEntries), line})
 	}
 	return all
 }
 
-// listOf returns the list in which a command stands below a node.
-func listOf(parent *model.Schema, inEntries bool, c command) *model.Schema {
-	if c.isEntry(inEntries) {
+// listOf returns the list in which a line stands below a node.
+func listOf(parent *model.Schema, isEntry bool) *model.Schema {
+	if isEntry {
 		return parent.Child(entryList)
 	}
 	return parent.Child(lineList)
@@ -120,12 +121,11 @@ func build(root *model.Schema, lines []Line) model.Node {
 	var builder model.Builder
 	var add func(schema *model.Schema, parent string, lines []Line)
 	add = func(schema *model.Schema, parent string, lines []Line) {
-		inEntries := holdsEntries(parent)
-		for _, k := range keyed(modeBelow(parent), lines) {
-			list := listOf(schema, inEntries, k.command)
+		for _, k := range keyed(parent, lines) {
+			list := listOf(schema, k.isEntry)
 			builder.OpenAt(list.Step(k.key))
 			text, secrets := cutSecrets(k.line.Text)
-			builder.Add(list.Child(textLeaf).Leaf(text))
+			builder.Leaf(list.Child(textLeaf), []byte(text))
 			for i, seal := range secrets {
 				builder.Add(list.Child(secretLeaves[i]).Leaf(seal))
 			}
@@ -176,6 +176,10 @@ func textOf(node model.Node) string {
 
 // children returns the lines directly below a node, in an order in which a device takes them.
 func children(node model.Node) []model.Node {
+	return chosenChildren(node, func(model.Node) bool { return true })
+}
+
+func chosenChildren(node model.Node, chooses func(model.Node) bool) []model.Node {
 	type ranked struct {
 		node      model.Node
 		text, key string
@@ -184,7 +188,7 @@ func children(node model.Node) []model.Node {
 	m := modeBelow(textOf(node))
 	var all []ranked
 	for child := range node.Children() {
-		if child.Schema.Shape != model.List {
+		if child.Schema.Shape != model.List || !chooses(child) {
 			continue
 		}
 		text := textOf(child)
@@ -219,8 +223,7 @@ func compareNaturally(a, b string) int {
 	for at < len(a) && at < len(b) && a[at] == b[at] {
 		at++
 	}
-	digits := func(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
-	return cmp.Or(digits(a[at:])-digits(b[at:]), strings.Compare(a[at:], b[at:]))
+	return cmp.Or(leadingDigits(a[at:])-leadingDigits(b[at:]), strings.Compare(a[at:], b[at:]))
 }
 
 // Lines returns the lines below a node. A tree keeps the order only of those lines whose order has meaning.

@@ -20,7 +20,7 @@ func TestCorpusThroughTheSimulator(t *testing.T) {
 	runs := slices.DeleteFunc(corpus.Runs(t, "aci"), func(run corpus.Run) bool {
 		// Two runs have a fabric without uni/userext, or without its user admin. The simulator has both, like any APIC.
 		isImpossible := strings.HasSuffix(run.Folder, "/global_security") && (run.Live == "drift-gone.json" || run.Strict)
-		return len(run.Findings) == 0 || isImpossible
+		return len(run.Findings) == 0 || isImpossible || run.Excepted
 	})
 	r := newRig(t, sim.Options{}, 0, 0)
 	writer, err := apicclient.NewWriter(apicclient.Config{

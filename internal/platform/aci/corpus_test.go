@@ -16,17 +16,7 @@ import (
 )
 
 func TestCorpus(t *testing.T) {
-	p := New(model.NewMaskKey())
-	runs := corpus.Runs(t, "aci")
-	exact := 0
-	for _, run := range runs {
-		if err := run.Check(run.Assess(t, p, run.Tree(t, p))); err != nil {
-			t.Error(err)
-		} else {
-			exact++
-		}
-	}
-	t.Logf("%d of %d runs are exact", exact, len(runs))
+	corpus.Verify(t, New(model.NewMaskKey()), corpus.Runs(t, "aci"))
 }
 
 // A plan has no id for what it will create, so the DN must follow from the other attributes.

@@ -176,7 +176,7 @@ func TestAFixOfADisplacedDefaultReplacesTheOtherCase(t *testing.T) {
 	claims, _ := declare(switchport(`"~_all":true`))
 	live := native(t, fmt.Sprintf(trunkPort, vlans("30", "")))
 	found := compare.All(claims, live, compare.Options{})
-	wantLines(t, xe.Commands(found[0], live).Fix, "interface GigabitEthernet1", " switchport trunk allowed vlan all")
+	wantLines(t, xe.Commands(found[0], live).Fix, "interface GigabitEthernet1", " no switchport trunk allowed vlan")
 	if undo := fmt.Sprint(xe.Repair(found, live).Undo); !strings.Contains(undo, "<vlans>30</vlans>") {
 		t.Errorf("the undo does not bring the list back: %s", undo)
 	}

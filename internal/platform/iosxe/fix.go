@@ -111,7 +111,7 @@ func (p *Platform) apply(r *repair, finding model.Finding) error {
 	case len(path) == 0:
 		return errors.New("it concerns the whole configuration")
 	case running.Holds(path[0].Schema):
-		return errors.New("netdrift writes only through the models, and never sends CLI")
+		return errors.New("netdrift never sends CLI, and gives lines to paste only if it knows all their values and they do no harm")
 	case path.Masked() || path.Last().Schema.Secret:
 		return errSecret
 	case slices.ContainsFunc(path, func(s model.Step) bool { return s.Schema.Adopted() && s.Schema.Shape == model.List }):

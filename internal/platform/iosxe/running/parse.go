@@ -322,10 +322,15 @@ func (p *parser) closeTo(indent int) {
 
 		// A device continues a long list of VLANs on further lines.
 		more, continues := strings.CutPrefix(line.Text, allowedVLANs+" add ")
-		if n := len(parent.Below) - 1; continues && n >= 0 && startsWith(parent.Below[n].Text, allowedVLANs) && len(parent.Below[n].Text) < maxRow {
+		if n := len(parent.Below) - 1; continues && n >= 0 && isVLANList(parent.Below[n].Text) && len(parent.Below[n].Text) < maxRow {
 			parent.Below[n].Text += "," + more
 		} else {
 			parent.Below = append(parent.Below, line)
 		}
 	}
+}
+
+func isVLANList(text string) bool {
+	list, ok := strings.CutPrefix(text, allowedVLANs+" ")
+	return ok && leadingDigits(list) > 0
 }

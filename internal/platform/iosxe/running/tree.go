@@ -57,6 +57,7 @@ func SecretSchema(root *model.Schema) *model.Schema {
 type keyedLine struct {
 	key     string
 	isEntry bool
+	isCopy  bool
 	line    *Line
 }
 
@@ -65,34 +66,33 @@ func keyed(parent string, lines []Line) []keyedLine {
 	m, inEntries := modeBelow(parent), holdsEntries(parent)
 	all := make([]keyedLine, 0, len(lines))
 	places := make(map[string]int, len(lines))
-	var repeats map[string]int
+	var remarks map[string]int // how often each has come, since a remark may be repeated
 	for i := range lines {
 		line := &lines[i]
 		c := m.lookUp(line.Text)
 		key := c.key
 		at, taken := places[key]
-		if taken && all[at].line.Text != line.Text {
-			key = line.Text
+		if taken && isProse(line.Text) {
+			if remarks == nil {
+				remarks = map[string]int{}
+			}
+			remarks[line.Text]++
+			key, taken = line.Text+" ("+strconv.Itoa(remarks[line.Text]+1)+")", false
+		}
+		for other := line.Text; taken && all[at].line.Text != line.Text; other += " (2)" {
+			key = other
 			at, taken = places[key]
 		}
-		if taken && all[at].line.Text == line.Text && !isProse(line.Text) {
-			if repeats[key] == 0 { // the caller's lines stay as they are
-				all[at].line = &Line{Text: line.Text, Below: slices.Clone(all[at].line.Below)}
-			}
-			all[at].line.Below = append(all[at].line.Below, line.Below...)
+		if !taken {
+			places[key] = len(all)
+			all = append(all, keyedLine{key: key, isEntry: c.isEntry(inEntries), line: line})
+			continue
 		}
-		if taken {
-			if repeats == nil {
-				repeats = map[string]int{}
-			}
-			repeats[key]++
-			if all[at].line.Text == line.Text && !isProse(line.Text) {
-				continue
-			}
-			key += " (" + strconv.Itoa(repeats[key]+1) + ")"
+		first := &all[at]
+		if !first.isCopy { // the caller's lines stay as they are
+			first.line, first.isCopy = &Line{Text: line.Text, Below: slices.Clone(first.line.Below)}, true
 		}
-		places[key] = len(all)
-		all = append(all, keyedLine{key, c.isEntry(inEntries), line})
+		first.line.Below = append(first.line.Below, line.Below...)
 	}
 	return all
 }

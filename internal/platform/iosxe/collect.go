@@ -43,11 +43,13 @@ func (*Platform) CheckComplete(tree model.Node) error {
 	return nil
 }
 
-// CheckFile implements platform.FileChecker. A file that names native and holds nothing else says that native is empty.
+// CheckFile implements platform.FileChecker. A file that names native with nothing in it says that native is empty.
+// XML must have another root for that, since a device that hides native answers with its bare element.
 func (p *Platform) CheckFile(text []byte, tree model.Node) error {
 	isCutOut := func(root string) bool { return tree.Get(root).Exists() }
-	if slices.ContainsFunc([]string{"native", "mdt-config-data", running.Root}, isCutOut) ||
-		!tree.HasChildren() && bytes.Contains(text, []byte(`"`+NativeRoot+`"`)) {
+	namedInJSON := bytes.Contains(text, []byte(`"`+NativeRoot+`"`))
+	namedInXML := bytes.Contains(text, []byte("<native ")) && tree.HasChildren()
+	if namedInJSON || namedInXML || slices.ContainsFunc([]string{"native", "mdt-config-data", running.Root}, isCutOut) {
 		return nil
 	}
 	return p.CheckComplete(tree)

@@ -92,10 +92,10 @@ func (r Run) String() string {
 // LiveFile returns the content of the run's live file.
 func (r Run) LiveFile(t testing.TB) []byte { return read(t, filepath.Join(r.Folder, r.Live)) }
 
-// Tree returns the run's live file, decoded.
+// Tree returns the run's live file, decoded as diff does it.
 func (r Run) Tree(t testing.TB, p platform.Platform) model.Node {
 	t.Helper()
-	tree, err := p.Decode(r.LiveFile(t))
+	tree, err := platform.DecodeLiveFile(p, r.LiveFile(t))
 	if err != nil {
 		t.Fatalf("%s: %v", r, err)
 	}

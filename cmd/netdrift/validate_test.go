@@ -52,5 +52,9 @@ func TestDiffRefusesALiveFileWithoutNative(t *testing.T) {
 	}
 	diff(`<rpc-reply xmlns="urn:ietf:params:xml:ns:netconf:base:1.0"><data/></rpc-reply>`).wants(1, "lacks native")
 	diff(`{"Cisco-IOS-XE-mdt-cfg:mdt-config-data": {}}`).wants(1, "lacks native")
+	const emptyNative = `<native xmlns="http://cisco.com/ns/yang/Cisco-IOS-XE-native"/>`
+	diff(`<data>`+emptyNative+`</data>`).wants(1, "lacks native")
+	diff(`<data>` + emptyNative + `<interfaces xmlns="urn:ietf:params:xml:ns:yang:ietf-interfaces"><interface><name>a</name></interface></interfaces></data>`).wants(0)
+	diff(`{"Cisco-IOS-XE-native:native": {}, "ietf-interfaces:interfaces": {"interface": [{"name": "a"}]}}`).wants(0)
 	diff(`{"Cisco-IOS-XE-native:native": {"hostname": "a part of a configuration"}}`).wants(0)
 }

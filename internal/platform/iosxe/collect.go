@@ -43,13 +43,12 @@ func (*Platform) CheckComplete(tree model.Node) error {
 	return nil
 }
 
-// CheckFile implements platform.FileChecker. A file that names native with nothing in it says that native is empty.
-// XML must have another root for that, since a device that hides native answers with its bare element.
+// CheckFile implements platform.FileChecker. An empty native leaves no node in the tree, so the text is asked whether
+// the file has one. An XML reply that holds nothing else is the skeleton with which a device answers in place of data.
 func (p *Platform) CheckFile(text []byte, tree model.Node) error {
 	isCutOut := func(root string) bool { return tree.Get(root).Exists() }
-	namedInJSON := bytes.Contains(text, []byte(`"`+NativeRoot+`"`))
-	namedInXML := bytes.Contains(text, []byte("<native ")) && tree.HasChildren()
-	if namedInJSON || namedInXML || slices.ContainsFunc([]string{"native", "mdt-config-data", running.Root}, isCutOut) {
+	namesNative := bytes.Contains(text, []byte(`"`+NativeRoot+`"`)) || tree.HasChildren() && bytes.Contains(text, []byte("<native "))
+	if namesNative || slices.ContainsFunc([]string{"native", "mdt-config-data", running.Root}, isCutOut) {
 		return nil
 	}
 	return p.CheckComplete(tree)

@@ -127,7 +127,7 @@ func (a *alertmanager) alertFor(f *pb.Finding, targetLabels map[string]string) a
 	labels := map[string]string{}
 	maps.Copy(labels, targetLabels)
 	maps.Copy(labels, map[string]string{
-		"alertname": alertName, "target": f.GetTarget(), "platform": f.GetPlatform(), "finding": f.GetId(), "severity": severityOf(f),
+		"alertname": alertName, "target": f.GetTarget(), "platform": f.GetPlatform(), "finding": f.GetId(), "severity": f.EffectiveSeverity(),
 	})
 	annotations := map[string]string{
 		"summary":     f.GetTarget() + ": " + subjectOf(f),

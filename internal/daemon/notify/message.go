@@ -210,7 +210,7 @@ func itemFor(s span, page links) *item {
 
 	f := event.GetFinding()
 	i := &item{
-		Action: actionUpdated, Severity: severityOf(f), Subject: subjectOf(f), Path: f.GetPath(), Lines: findingLines(f),
+		Action: actionUpdated, Severity: f.EffectiveSeverity(), Subject: subjectOf(f), Path: f.GetPath(), Lines: findingLines(f),
 		Targets: []string{f.GetTarget()}, Findings: []string{f.GetId()}, Authors: []string{f.GetChangedBy()}, URL: page.finding(f),
 	}
 	isNew, isOver := s.first.GetType() == pb.TypeOpened, event.GetType() == pb.TypeResolved

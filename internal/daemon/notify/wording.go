@@ -22,9 +22,6 @@ var actionWords = map[string]string{
 	actionChanged: "changed", actionUnreadable: "unknown", actionReadable: "known again",
 }
 
-// severityOf takes a finding of a release without severities as a warning.
-func severityOf(f *pb.Finding) string { return cmp.Or(f.GetSeverity(), pb.SeverityWarning) }
-
 func subjectOf(f *pb.Finding) string {
 	return cmp.Or(strings.TrimSpace(f.GetResource()+" "+f.GetAttribute()), f.GetPath())
 }

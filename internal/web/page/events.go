@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdrift/netdrift/internal/web/page/diff"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -16,7 +17,7 @@ type entry struct {
 	Verb, Tone string
 	// Note says why, or how it ended.
 	Note       string
-	Difference difference
+	Difference diff.Difference
 	Targets    []string
 	// ChangedBy is who changed the device, as against Author, who acted in netdrift.
 	ChangedBy []string
@@ -53,13 +54,13 @@ func wordingOf(e *pb.Event) wording {
 	case ok:
 		return known
 	case e.GetType() == pb.TypeOpened:
-		return wording{"opened", severityOf(f)}
+		return wording{"opened", f.EffectiveSeverity()}
 	case e.GetType() == pb.TypeUpdated && f.GetStatus() == pb.StatusSilenced:
 		return wording{"silenced", "plain"}
 	case e.GetType() == pb.TypeUpdated && e.GetReason() == pb.ReasonAbsorbed:
-		return wording{"absorbed", severityOf(f)}
+		return wording{"absorbed", f.EffectiveSeverity()}
 	case e.GetType() == pb.TypeUpdated:
-		return wording{"updated", severityOf(f)}
+		return wording{"updated", f.EffectiveSeverity()}
 	}
 	// Any other type reads well as it is, such as "remediation fixed".
 	return wording{spaced(strings.ReplaceAll(strings.TrimPrefix(e.GetType(), "netdrift."), ".", " ")), "plain"}
@@ -73,12 +74,12 @@ func entryOf(e *pb.Event) *entry {
 	}
 	switch c := e.GetChange(); {
 	case c != nil:
-		next.Difference = differenceOfChange(c)
+		next.Difference = diff.OfChange(c)
 		if c.GetReason() != "" {
 			next.Note = "with an " + c.GetReason()
 		}
 	case e.GetFinding() != nil:
-		next.Difference = differenceOf(e.GetFinding())
+		next.Difference = diff.OfFinding(e.GetFinding())
 	case e.GetConflict() != nil:
 		next.Difference.Path = e.GetConflict().GetPath()
 	}
@@ -102,7 +103,7 @@ func entriesOf(events []*pb.Event) []*entry {
 	latest := map[string]*entry{}
 	for _, event := range events {
 		next := entryOf(event)
-		key := fmt.Sprintf("%q %q", []string{next.Verb, next.Note, event.GetAuthor(), event.GetIntent()}, next.Difference.text())
+		key := fmt.Sprintf("%q %q", []string{next.Verb, next.Note, event.GetAuthor(), event.GetIntent()}, next.Difference.Text())
 		known := latest[key]
 		if known != nil && known.GetTime().GetSeconds()-event.GetTime().GetSeconds() <= 60 && !slices.Contains(known.Targets, event.GetTarget()) {
 			known.add(event)

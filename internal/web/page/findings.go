@@ -11,6 +11,7 @@ import (
 
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/web/filter"
+	"github.com/netdrift/netdrift/internal/web/page/diff"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -30,8 +31,6 @@ type card struct {
 	Silences []*silenceGroup
 }
 
-func severityOf(f *pb.Finding) string { return cmp.Or(f.GetSeverity(), pb.SeverityWarning) }
-
 // driftOf sums up what a finding says, apart from its target. A form sends it back, so that
 // nobody accepts a value that has changed since they read it.
 func driftOf(f *pb.Finding) string {
@@ -46,7 +45,7 @@ func groupAlike(findings []*pb.Finding) []*card {
 	var cards []*card
 	alike := map[key]*card{}
 	for _, f := range findings {
-		k := key{driftOf(f), f.GetStatus(), severityOf(f)}
+		k := key{driftOf(f), f.GetStatus(), f.EffectiveSeverity()}
 		c := alike[k]
 		if c == nil {
 			c = &card{Finding: f, Drift: k.drift}
@@ -83,7 +82,7 @@ func (c *card) Key() string {
 }
 
 // Level is the card's severity.
-func (c *card) Level() string { return severityOf(c.Finding) }
+func (c *card) Level() string { return c.EffectiveSeverity() }
 
 // Listed returns the findings whose targets the card links to.
 func (c *card) Listed() []*pb.Finding { return c.Findings[:min(len(c.Findings), maxListedTargets)] }
@@ -155,8 +154,8 @@ func (s *site) chooseFindings(parameters url.Values, findings []*pb.Finding, tar
 
 // cardText is what a card shows beside the finding's own fields, so that the filter finds every word on the screen.
 func (s *site) cardText(f *pb.Finding, silences *silenceIndex) []string {
-	text := append(s.timeText(f.GetFirstSeen()), severityOf(f), meanings[f.GetCause()])
-	text = append(text, differenceOf(f).text()...)
+	text := append(s.timeText(f.GetFirstSeen()), f.EffectiveSeverity(), meanings[f.GetCause()])
+	text = append(text, diff.OfFinding(f).Text()...)
 	for _, tag := range tagsOf(f) {
 		text = append(text, tag.Word)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/text/selector"
 	"github.com/netdrift/netdrift/internal/web/filter"
+	"github.com/netdrift/netdrift/internal/web/page/coverage"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -44,7 +45,7 @@ func (r *targetRow) count(f *pb.Finding) {
 	if r.bySeverity == nil {
 		r.bySeverity = map[string]int{}
 	}
-	r.bySeverity[severityOf(f)]++
+	r.bySeverity[f.EffectiveSeverity()]++
 }
 
 // Standing is the target's state as the page shows it.
@@ -94,7 +95,7 @@ func (r *targetRow) Compared() string {
 	switch {
 	case c == nil:
 		return ""
-	case c.GetChecked() == 0 && hasBaseline(c):
+	case c.GetChecked() == 0 && coverage.HasBaseline(c):
 		return "baseline only"
 	case c.GetUnsupported() > 0:
 		return fmt.Sprint(c.GetChecked(), " of ", report.Count(c.GetChecked()+c.GetUnsupported(), "resource"))

@@ -12,6 +12,7 @@ import (
 	"github.com/netdrift/netdrift/internal/text/selector"
 	"github.com/netdrift/netdrift/internal/text/shell"
 	"github.com/netdrift/netdrift/internal/web/filter"
+	"github.com/netdrift/netdrift/internal/web/page/diff"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -54,9 +55,9 @@ func (s *site) templateFuncs() template.FuncMap {
 		"contains":   strings.Contains,
 		"join":       strings.Join,
 		"few":        few,
-		"visible":    visible,
-		"steps":      steps,
-		"difference": differenceOf,
+		"visible":    diff.Visible,
+		"steps":      diff.Steps,
+		"difference": diff.OfFinding,
 		"tags":       tagsOf,
 		"request":    requestText,
 		"command":    s.command,
@@ -64,15 +65,6 @@ func (s *site) templateFuncs() template.FuncMap {
 }
 
 func spaced(word string) string { return strings.ReplaceAll(word, "_", " ") }
-
-// visible spells out what cannot be seen in a device's text, and keeps its lines.
-func visible(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = report.Escape(line)
-	}
-	return strings.Join(lines, "\n")
-}
 
 // few lists the first names, and counts the rest.
 func few(names []string) string {

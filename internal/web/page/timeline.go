@@ -10,6 +10,7 @@ import (
 
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/web/filter"
+	"github.com/netdrift/netdrift/internal/web/page/chart"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -30,7 +31,7 @@ type History interface {
 
 // timeline is the history of the fleet, or of what the filters choose.
 type timeline struct {
-	Chart *chart
+	Chart *chart.Chart
 	Days  []*day
 	// Period is the value of the parameter last, which counts unless the URL gives since.
 	Period string
@@ -93,7 +94,7 @@ func daysOf(entries []*entry) []*day {
 }
 
 // chartFor reads the rows of every type up to now, since a chart counts back from the findings that are open now.
-func (s *site) chartFor(ctx context.Context, f filter.Filter, until time.Time, targets []*pb.Target) (*chart, error) {
+func (s *site) chartFor(ctx context.Context, f filter.Filter, until time.Time, targets []*pb.Target) (*chart.Chart, error) {
 	from := f.Since
 	f.Type, f.Until = "", time.Time{}
 	rows, err := s.History.Page(ctx, &f, maxChartRows, "")
@@ -110,11 +111,11 @@ func (s *site) chartFor(ctx context.Context, f filter.Filter, until time.Time, t
 			open = append(open, finding)
 		}
 	}
-	return newChart(from, until, open, rows.GetEvents(), rows.GetNextPageToken() == ""), nil
+	return chart.New(from, until, open, rows.GetEvents(), rows.GetNextPageToken() == ""), nil
 }
 
 // During returns the link to the rows of one column of the chart.
-func (l location) During(c *column) string {
+func (l location) During(c *chart.Column) string {
 	parameters := maps.Clone(l.Parameters)
 	parameters.Del("last")
 	parameters.Del("page_token")

@@ -1,4 +1,5 @@
-package page
+// Package chart counts the findings that were open over time, for the timeline's chart.
+package chart
 
 import (
 	"fmt"
@@ -19,15 +20,15 @@ var columnWidths = []time.Duration{
 	time.Second, 10 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute, time.Hour, 2 * time.Hour, 6 * time.Hour, 24 * time.Hour, 7 * 24 * time.Hour,
 }
 
-// chart shows how many findings were open over time, and below that how many changes were made.
-type chart struct {
-	Columns            []*column
+// Chart shows how many findings were open over time, and below that how many changes were made.
+type Chart struct {
+	Columns            []*Column
 	From, Until        time.Time
 	MaxOpen, MaxChange int
 }
 
-// column is one span of time. It has the findings of the moment at which most were open, so that a short drift shows too.
-type column struct {
+// Column is one span of time. It has the findings of the moment at which most were open, so that a short drift shows too.
+type Column struct {
 	Start, End time.Time
 	// Known is false if the column lies before the oldest event that was read.
 	Known   bool
@@ -36,9 +37,9 @@ type column struct {
 	total   int
 }
 
-// newChart goes back in time from the findings that are open now. It takes all events since from, with the newest first.
+// New goes back in time from the findings that are open now. It takes all events since from, with the newest first.
 // If they are not complete, the columns before the oldest stay unknown.
-func newChart(from, until time.Time, openNow []*pb.Finding, events []*pb.Event, complete bool) *chart {
+func New(from, until time.Time, openNow []*pb.Finding, events []*pb.Event, complete bool) *Chart {
 	width := columnWidths[len(columnWidths)-1]
 	for _, candidate := range columnWidths {
 		if until.Sub(from) <= maxColumns*candidate {
@@ -49,9 +50,9 @@ func newChart(from, until time.Time, openNow []*pb.Finding, events []*pb.Event, 
 	if earliest := until.Add(-maxColumns * width); from.Before(earliest) {
 		from = earliest
 	}
-	c := &chart{From: from.UTC().Truncate(width), Until: until.UTC()}
+	c := &Chart{From: from.UTC().Truncate(width), Until: until.UTC()}
 	for start := c.From; start.Before(until); start = start.Add(width) {
-		c.Columns = append(c.Columns, &column{Start: start, End: start.Add(width)})
+		c.Columns = append(c.Columns, &Column{Start: start, End: start.Add(width)})
 	}
 
 	open := openSet{severities: map[string]string{}, counts: map[string]int{}}
@@ -84,8 +85,8 @@ type openSet struct {
 
 func (s openSet) add(f *pb.Finding) {
 	s.remove(f)
-	s.severities[f.GetId()] = severityOf(f)
-	s.counts[severityOf(f)]++
+	s.severities[f.GetId()] = f.EffectiveSeverity()
+	s.counts[f.EffectiveSeverity()]++
 }
 
 func (s openSet) remove(f *pb.Finding) {
@@ -105,38 +106,38 @@ func (s openSet) undo(e *pb.Event) {
 	}
 }
 
-func (c *column) note(open openSet) {
+func (c *Column) note(open openSet) {
 	if !c.Known || len(open.severities) > c.total {
 		c.Known, c.total, c.open = true, len(open.severities), maps.Clone(open.counts)
 	}
 }
 
-// bar is one severity's part of a column, as a rectangle in a drawing that is 100 high.
-type bar struct {
+// Bar is one severity's part of a column, as a rectangle in a drawing that is 100 high.
+type Bar struct {
 	Severity    string
 	Top, Height float64
 }
 
 // Bars stacks a column's findings, with the critical ones at the bottom. The smallest part is drawn large enough to be seen.
-func (c *chart) Bars(column *column) []bar {
+func (c *Chart) Bars(column *Column) []Bar {
 	const minHeight, fullHeight = 2, 94
-	var bars []bar
+	var bars []Bar
 	top := 100.0
 	for _, severity := range selector.Severities {
 		if count := column.open[severity]; count > 0 {
 			height := max(minHeight, math.Round(fullHeight*float64(count)/float64(c.MaxOpen)))
 			top -= height
-			bars = append(bars, bar{severity, top, height})
+			bars = append(bars, Bar{severity, top, height})
 		}
 	}
 	return bars
 }
 
 // ChangeHeight is the height of a column's bar of changes, which hangs below the findings.
-func (c *chart) ChangeHeight(column *column) int { return 2 + 22*column.Changes/c.MaxChange }
+func (c *Chart) ChangeHeight(column *Column) int { return 2 + 22*column.Changes/c.MaxChange }
 
 // Summary is a column in words.
-func (c *column) Summary() string {
+func (c *Column) Summary() string {
 	parts := []string{fmt.Sprint("up to ", report.Count(c.total, "finding"), " open")}
 	if n := c.open[pb.SeverityCritical]; n > 0 {
 		parts = append(parts, fmt.Sprint(n, " of them critical"))
@@ -149,4 +150,4 @@ func (c *column) Summary() string {
 }
 
 // Partial reports whether the chart's oldest columns could not be counted.
-func (c *chart) Partial() bool { return len(c.Columns) > 0 && !c.Columns[0].Known }
+func (c *Chart) Partial() bool { return len(c.Columns) > 0 && !c.Columns[0].Known }

@@ -1,4 +1,4 @@
-package page
+package chart
 
 import (
 	"fmt"
@@ -36,7 +36,7 @@ func TestTheChartCountsBackFromNow(t *testing.T) {
 		{"no time", -5, nil, true, ""},
 	} {
 		var got []string
-		for _, column := range newChart(start, at(c.until), []*pb.Finding{late}, c.events, c.complete).Columns {
+		for _, column := range New(start, at(c.until), []*pb.Finding{late}, c.events, c.complete).Columns {
 			text := fmt.Sprint(column.total, strings.Repeat("!", column.open[pb.SeverityCritical]), strings.Repeat("+", column.Changes))
 			if !column.Known {
 				text = "?"
@@ -47,7 +47,7 @@ func TestTheChartCountsBackFromNow(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", c.name, got, c.want)
 		}
 	}
-	if got := len(newChart(time.Time{}, start, nil, nil, true).Columns); got > maxColumns+1 {
+	if got := len(New(time.Time{}, start, nil, nil, true).Columns); got > maxColumns+1 {
 		t.Errorf("all of time has %d columns", got)
 	}
 }

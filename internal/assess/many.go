@@ -175,7 +175,7 @@ func walkPaired(cursor model.Cursor, path model.Path, p platform.Platform) model
 }
 
 // declarePattern wants a leaf whose value matches the rule's pattern or, with the mode absent, none that does.
-func (r Rule) declarePattern(claims *model.Claims, owner *model.Owner, p platform.Platform, path model.Path, live model.Node) error {
+func (r Rule) declarePattern(claims *model.Claims, owner *model.Owner, path model.Path, live model.Node) error {
 	pattern, err := platform.NewPattern(r.Pattern)
 	if err != nil {
 		return err

@@ -66,7 +66,7 @@ func (r Rule) declareOne(claims *model.Claims, owner *model.Owner, p platform.Pl
 		return err
 	}
 	if r.Pattern != "" {
-		return r.declarePattern(claims, owner, p, path, live)
+		return r.declarePattern(claims, owner, path, live)
 	}
 	tree := root.Step().Empty()
 	for _, end := range r.Nodes {

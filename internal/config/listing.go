@@ -104,12 +104,10 @@ func (f *Fleet) readInventory(d *Document, named map[string]place) []Target {
 		return isResolved || why == "" && !listed.has(r)
 	})
 	kept, keptRows, _ := f.resolveRows(d, earlier, named)
-	listing.Kept, listing.rows = len(kept), append(resolved, keptRows...)
+	listing.Kept, listing.rows = len(kept), slices.Concat(resolved, keptRows)
 
 	f.Listing = listing
-	for _, text := range skipped[:min(len(skipped), maxSkippedShown)] {
-		d.warnings = append(d.warnings, text)
-	}
+	d.warnings = append(d.warnings, skipped[:min(len(skipped), maxSkippedShown)]...)
 	if more := len(skipped) - maxSkippedShown; more > 0 {
 		d.warnings = append(d.warnings, fmt.Sprintf("%s: %d more rows are skipped", in.name(), more))
 	}

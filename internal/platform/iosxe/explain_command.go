@@ -37,8 +37,8 @@ func pathWithPlaceholders(s *model.Schema) string {
 		return ""
 	}
 	path := pathWithPlaceholders(s.Parent()) + "/" + s.Name
-	for _, key := range s.Keys {
-		path += "[" + key + "=…]"
+	if len(s.Keys) > 0 {
+		path += "[" + strings.Join(s.Keys, "=…][") + "=…]"
 	}
 	return path
 }

@@ -69,12 +69,12 @@ func leadingDigits(text string) (count int) {
 // isProse reports whether the rest of a line is free text, in which neither spaces nor keywords mean anything.
 func isProse(text string) bool {
 	word, rest, _ := strings.Cut(text, " ")
-	switch {
-	case word == "description" || word == "remark":
+	switch word {
+	case "description", "remark":
 		return true
-	case word == "snmp-server":
+	case "snmp-server":
 		return startsWith(rest, "location") || startsWith(rest, "contact")
-	case word == "neighbor" || word == "access-list":
+	case "neighbor", "access-list":
 		_, rest, _ = strings.Cut(rest, " ")
 		return startsWith(rest, "description") || startsWith(rest, "remark")
 	}

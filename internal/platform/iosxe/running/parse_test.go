@@ -86,9 +86,9 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 }
 
 func TestBadTextIsRefusedWithItsPlace(t *testing.T) {
-	deep := ""
+	var deep strings.Builder
 	for i := range maxDepth + 1 {
-		deep += strings.Repeat(" ", i) + "a\n"
+		deep.WriteString(strings.Repeat(" ", i) + "a\n")
 	}
 	for text, want := range map[string]string{
 		"hostname a\nbanner motd ^C\nend\n":       "line 2: the banner that begins here has no end",
@@ -96,7 +96,7 @@ func TestBadTextIsRefusedWithItsPlace(t *testing.T) {
 		"hostname a\nend\nhostname b\nend\n":      "line 4: a second",
 		"% Invalid input detected\nend\n":         "line 1: it is an error message",
 		"!\nend\n":                                "holds no configuration",
-		deep + "end\n":                            "line 17: it is nested more than 16 deep",
+		deep.String() + "end\n":                   "line 17: it is nested more than 16 deep",
 		strings.Repeat("a", maxRow+1) + "\nend\n": "line 1: it is longer than 64 KiB",
 		strings.Repeat("\n", maxLines+1):          "more than 1000000 lines",
 	} {

@@ -201,7 +201,7 @@ func (l *sealedLine) isAccess(i int) bool {
 }
 
 func isType(word string) bool {
-	return len(word) == 1 && strings.Contains("0456789", word) || word == "14"
+	return slices.Contains([]string{"0", "4", "5", "6", "7", "8", "9", "14"}, word)
 }
 
 // hideCommunityOfHost takes the words after a trap receiver's address. With version 3 they name a user, which is no secret.

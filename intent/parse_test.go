@@ -68,8 +68,6 @@ func state(serial int) string {
 "provider":"provider[\"registry.terraform.io/ciscodevnet/iosxe\"]","instances":[{"attributes":{"name":"%[1]d","key":"CANARY-key"}}]}]}`, serial)
 }
 
-const emptyState = `{"version":4,"serial":9,"lineage":"l","resources":[]}`
-
 func addresses(resources []model.Resource) []string {
 	var all []string
 	for _, resource := range resources {

@@ -82,9 +82,9 @@ func (r *reader) readExpressions() {
 		for attribute, expression := range block.Expressions {
 			if referent := r.plan.configuration.referent(calls, own.Key, expression, 0); referent != "" {
 				if resource.References == nil {
-					resource.References = map[string]string{}
+					resource.References = map[string]model.Reference{}
 				}
-				resource.References[attribute] = referent
+				resource.References[attribute] = model.Reference{Address: referent}
 			}
 		}
 	}

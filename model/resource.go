@@ -31,10 +31,20 @@ type Resource struct {
 	// Uncreated is set if the state lacks the resource, which only its code or a plan beside it has.
 	Uncreated bool `json:"uncreated,omitempty"`
 
-	// References holds, for attributes that are not known yet, the address of the instance whose id each refers to.
-	References map[string]string `json:"-"`
+	// References holds, for attributes that are not known yet, the instance whose id each refers to.
+	References map[string]Reference `json:"-"`
+
+	// InferredParent is set if the resource was located by a Reference that is not Exact.
+	InferredParent bool `json:"inferred_parent,omitempty"`
 	// Unmasked is set where Attributes lacks those values. Schema.Recall gives the whole attributes for it.
 	Unmasked string `json:"unmasked,omitempty"`
+}
+
+// Reference leads from an attribute to the id of another instance.
+type Reference struct {
+	Address string
+	// Exact is set if the attribute is that id and nothing more. The code shows that, and a plan does not.
+	Exact bool
 }
 
 // Mode says how a Rule holds its subtree.

@@ -104,6 +104,9 @@ func (e *UnsupportedError) Error() string {
 // FromCode returns opts with the place of the state that a directory's backend names.
 // What opts sets already comes first. Of the credentials in the backend's settings, only a connection string is used.
 func FromCode(b code.Backend, opts Options) (Options, error) {
+	if b.Err != nil {
+		return opts, b.Err
+	}
 	var lacking string
 	need := func(names ...string) string {
 		value := b.Setting(names...)

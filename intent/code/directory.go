@@ -39,10 +39,11 @@ type Directory struct {
 	// Warnings names the modules that could not be read.
 	Warnings []string
 
-	root      *call
-	releases  map[string]string // of the providers, by type
-	pointer   *Backend          // the backend that init recorded
-	workspace string
+	root       *call
+	releases   map[string]string // of the providers, by type
+	pointer    *Backend          // the backend that init recorded
+	workspace  string
+	backendErr error
 }
 
 // A call is a module at one place in the tree of module calls.
@@ -76,9 +77,8 @@ func Load(dir string) (*Directory, error) {
 	if d.root.files == 0 {
 		return nil, fmt.Errorf("%w: there is no .tf or .tofu file in the directory", intent.ErrAbsent)
 	}
-	if err := l.readSettings(d); err != nil {
-		return nil, err
-	}
+	d.pointer, d.workspace, d.backendErr = l.readBackend()
+	d.releases = l.lockedReleases()
 	d.Digest, d.Warnings = hex.EncodeToString(l.digest.Sum(nil)), l.warnings
 	d.Folders = []string{l.path(dataFolder), l.path(filepath.Join(dataFolder, "modules"))}
 	for _, folder := range slices.Sorted(maps.Keys(l.modules)) {
@@ -137,8 +137,8 @@ func (l *loader) load(c *call, folder string, names []string) (err error) {
 		return err
 	}
 	c.children = map[string]*call{}
-	for _, name := range slices.Sorted(maps.Keys(c.module.calls)) {
-		child := &call{block: c.module.calls[name], installed: c.installed}
+	for _, name := range slices.Sorted(maps.Keys(c.calls)) {
+		child := &call{block: c.calls[name], installed: c.installed}
 		path := append(slices.Clip(names), name)
 		source := child.block.literal("source")
 		at, found := filepath.Join(folder, filepath.FromSlash(source)), true

@@ -111,7 +111,7 @@ func (j *joining) warn(format string, args ...any) {
 func (j *joining) addCode(state *intent.Document) {
 	j.document.Warnings = append(j.document.Warnings, j.Directory.Warnings...)
 	j.document.Places = intent.Places{}
-	j.places, j.literals, j.resolver = map[*block]*intent.Place{}, map[literalsKey]*jsondoc.Value{}, newResolver(nil)
+	j.places, j.literals, j.resolver = map[*block]*intent.Place{}, map[literalsKey]*jsondoc.Value{}, new(resolver)
 
 	existing := map[string]*model.Resource{} // by the address that the code gives each instance
 	for _, in := range j.instances {
@@ -300,9 +300,9 @@ func (j *joining) describeUncreated(in *instance, s *scope, b *block, existing m
 		referent, ok := strings.CutSuffix(addressOf(attribute.Expr), ".id")
 		if ok && values.Get(name).Is(jsondoc.Unknown) {
 			if in.References == nil {
-				in.References = map[string]string{}
+				in.References = map[string]model.Reference{}
 			}
-			in.References[name] = intent.ModulePrefix(s.calls) + referent
+			in.References[name] = model.Reference{Address: intent.ModulePrefix(s.calls) + referent, Exact: true}
 		}
 	}
 }

@@ -185,7 +185,7 @@ func (b *block) expression(name string) hcl.Expression {
 
 // literal returns the text of an attribute that is a plain scalar, else "".
 func (b *block) literal(name string) string {
-	value := newResolver(nil).value(&scope{call: &call{module: &module{}}}, b.expression(name), nil)
+	value := new(resolver).value(&scope{call: &call{module: &module{}}}, b.expression(name), nil)
 	return value.String()
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 type Backend struct {
 	Type      string // as in the backend block; "cloud" for a cloud block
 	Workspace string
+	Err       error // why what init recorded cannot be read; it matters only where no source is given
 
 	settings *jsondoc.Value
 }
@@ -48,36 +50,29 @@ func (d *Directory) Backend() Backend {
 	case d.pointer != nil:
 		backend = *d.pointer
 	case written != nil:
-		backend = Backend{Type: written.kind, settings: new(newResolver(nil).attributes(&scope{call: d.root}, written))}
+		backend = Backend{Type: written.kind, settings: new(new(resolver).attributes(&scope{call: d.root}, written))}
 	}
-	backend.Workspace = cmp.Or(d.workspace, "default")
+	backend.Workspace, backend.Err = cmp.Or(os.Getenv("TF_WORKSPACE"), d.workspace, "default"), d.backendErr
 	return backend
 }
 
-// readSettings reads what init and `workspace select` have recorded.
-func (l *loader) readSettings(d *Directory) error {
-	workspace, err := l.readOptional(dataFolder + "/environment")
-	if err != nil {
-		return err
-	}
-	d.workspace = string(bytes.TrimSpace(workspace))
-
+// readBackend reads what init and `workspace select` have recorded. The backend is nil if they have not.
+func (l *loader) readBackend() (backend *Backend, workspace string, err error) {
 	const pointerFile = dataFolder + "/terraform.tfstate"
+	selected, selectedErr := l.readOptional(dataFolder + "/environment")
 	text, err := l.readOptional(pointerFile)
+	workspace, err = string(bytes.TrimSpace(selected)), cmp.Or(selectedErr, err)
+	if err != nil || text == nil {
+		return nil, workspace, err
+	}
+	pointer, err := jsondoc.Parse(text)
 	if err != nil {
-		return err
+		return nil, workspace, fmt.Errorf("%s: %w", pointerFile, err)
 	}
-	if text != nil {
-		pointer, err := jsondoc.Parse(text)
-		if err != nil {
-			return fmt.Errorf("%s: %w", pointerFile, err)
-		}
-		if kind := cmp.Or(pointer.At("backend", "type").String(), pointer.At("state_store", "type").String()); kind != "" {
-			d.pointer = &Backend{Type: kind, settings: pointer.At("backend", "config")}
-		}
+	if kind := cmp.Or(pointer.At("backend", "type").String(), pointer.At("state_store", "type").String()); kind != "" {
+		backend = &Backend{Type: kind, settings: pointer.At("backend", "config")}
 	}
-	d.releases = l.lockedReleases()
-	return nil
+	return backend, workspace, nil
 }
 
 // lockedReleases returns the providers' versions by their type. Without a readable lock file, releases are inferred.
@@ -121,7 +116,7 @@ type Endpoint struct {
 func (d *Directory) Endpoints() []Endpoint {
 	var endpoints []Endpoint
 	for _, name := range slices.Sorted(maps.Keys(d.root.providers)) {
-		settings := newResolver(nil).attributes(&scope{call: d.root}, d.root.providers[name])
+		settings := new(resolver).attributes(&scope{call: d.root}, d.root.providers[name])
 		provider, alias, _ := strings.Cut(name, ".")
 		add := func(device string, entry *jsondoc.Value) {
 			if address := cmp.Or(entry.Get("host").String(), entry.Get("url").String()); address != "" {

@@ -50,10 +50,6 @@ type resolver struct {
 	depth, cost int
 }
 
-func newResolver(instances map[string]*model.Resource) *resolver {
-	return &resolver{instances: instances}
-}
-
 // metaArguments steer Terraform, and are no attributes of a resource.
 var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection", "timeouts", "dynamic"}
 

@@ -133,19 +133,19 @@ func (f *Fleet) check(ctx context.Context, i int, options Options) (assess.Asses
 		t.Strict = func(*pb.Finding) bool { return true }
 	}
 	evidence := assess.Evidence{Unreadable: f.unreadableIntent()}
-	unknown := func(err error) (assess.Assessment, []*pb.Finding) {
+	unknown := func(err error) assess.Assessment {
 		status := &pb.Target{Name: t.Name, Platform: t.Platform.Name(), Labels: t.Labels}
 		evidence.ReadError = err
 		assess.Conclude(status, evidence)
-		return assess.Assessment{Status: status}, nil
+		return assess.Assessment{Status: status}
 	}
 	baseline, err := readBaseline(f.baselineOf(i, options), nil, t.Platform)
 	if err != nil || len(f.allParts(t.Name)) == 0 && !baseline.Exists() {
-		return unknown(err)
+		return unknown(err), nil
 	}
 	source, err := f.platforms.Source(f.config.Targets[i])
 	if err != nil {
-		return unknown(err)
+		return unknown(err), nil
 	}
 	defer source.Close()
 	tree, err := f.readFrom(ctx, source, i, options.Timeout)
@@ -153,7 +153,7 @@ func (f *Fleet) check(ctx context.Context, i int, options Options) (assess.Asses
 		err = checkComparable(t.Platform, baseline, tree)
 	}
 	if err != nil {
-		return unknown(err)
+		return unknown(err), nil
 	}
 	assessment := assess.AssessSince(t, f.parts[t.Name], baseline, tree)
 	assessment.Status.LastRead = timestamppb.Now()

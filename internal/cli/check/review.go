@@ -14,6 +14,7 @@ import (
 	"github.com/netdrift/netdrift/intent/code"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/registry"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -155,11 +156,15 @@ func (f *Fleet) reviewPlan(t assess.Target, now *assess.Assessment, baseline, tr
 			otherPath := after.Paths[other.GetId()]
 			return other.GetOrigin() == string(model.FromCode) && (otherPath.HasPrefix(path) || path.HasPrefix(otherPath))
 		}
+		isUnknownAfter := func(gap *pb.Gap) bool {
+			isAbout := gap.GetAttribute() == "" || model.Attributes{gap.GetAttribute()}.Contains(finding.GetAttribute())
+			return gap.GetReason() == string(platform.NotKnown) && gap.GetResource() == finding.GetResource() && isAbout
+		}
 		switch later := own[finding.GetId()]; {
 		case later != nil:
 			finding.OnApply, finding.Fix.TerraformCaveat = f.review.effect(finding, later), later.GetFix().GetTerraformCaveat()
 			delete(own, finding.GetId())
-		case slices.ContainsFunc(after.Findings, overlaps):
+		case slices.ContainsFunc(after.Findings, overlaps), slices.ContainsFunc(after.Status.GetCoverage().GetGaps(), isUnknownAfter):
 			finding.OnApply = pb.OnApplyOverwrite
 		default: // Its fix would undo what the plan keeps.
 			finding.OnApply, finding.Fix = pb.OnApplyAdopt, nil

@@ -65,7 +65,7 @@ func (*Platform) Link(resources []model.Resource) {
 		dns[resource] = nil // This ends a circle of references.
 		if spec := resourceSpecs.get(resource.Type); spec != nil {
 			for _, name := range spec.Parent {
-				if parent := index[resource.References[name]]; parent != nil {
+				if parent := index[resource.References[name].Address]; parent != nil {
 					spec.setParent(resource, name, link(parent))
 				}
 			}
@@ -89,6 +89,23 @@ func (r *resourceSpec) setParent(resource *model.Resource, attribute string, dn 
 	attributes, _ := jsondoc.Parse(resource.Attributes) // What cannot be read has nothing unknown.
 	if dn != nil && attributes.Get(attribute).Is(jsondoc.Unknown) && (!isTenant || !wantsOther) {
 		attributes.Set(attribute, jsondoc.Value{Kind: jsondoc.String, Text: strings.Join(dn, "/")})
-		resource.Attributes = attributes.JSON()
+		resource.Attributes, resource.InferredParent = attributes.JSON(), !resource.References[attribute].Exact
+	}
+}
+
+// awaitParent gives up on an object whose DN was inferred, while the fabric lacks the parent that would bear that DN out.
+// The parent is missing itself, and its finding stands for what is to come below it.
+func (d *declaration) awaitParent(live model.Node) {
+	if len(d.tops) == 0 || !live.Exists() {
+		return
+	}
+	rns := d.tops[0].rns
+	for _, rn := range rns[:len(rns)-1] {
+		step, problem := locate(live.Schema, live, "", rn)
+		if problem != "" || !live.Child(step).Exists() {
+			d.skip(platform.NotKnown, "its DN is not known until its parent is created")
+			return
+		}
+		live = live.Child(step)
 	}
 }

@@ -19,6 +19,9 @@ func (*Platform) Declare(claims *model.Claims, owner *model.Owner, resource mode
 		return declareOnSite(claims.For(owner), siteResourceOf(resource), live)
 	}
 	d := interpret(resource)
+	if resource.InferredParent {
+		d.awaitParent(live)
+	}
 	for _, top := range d.tops {
 		d.claim(place{cursor: claims.For(owner), live: live, tree: live}, top, true)
 	}

@@ -31,12 +31,6 @@ func loadConfig(path string, mode config.Mode) (*config.Config, error) {
 	return c, err
 }
 
-func require(cmd *cobra.Command, flags ...string) {
-	for _, flag := range flags {
-		_ = cmd.MarkFlagRequired(flag)
-	}
-}
-
 // needs bounds the number of arguments, and says what they are.
 func needs(what string, least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

@@ -61,7 +61,8 @@ func (p Policy) rule(f *pb.Finding, labels map[string]string) (rule *Rule, refus
 	// A finding without a resource rests on no intent, whatever its origin says.
 	usualOrigin := f.GetOrigin() == "" && f.GetResource() != ""
 	for i := range p.Allow {
-		rule, lack := &p.Allow[i], ""
+		rule := &p.Allow[i]
+		var lack string
 		switch {
 		case !rule.Matches(f, labels):
 			continue

@@ -201,6 +201,9 @@ func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if tree.Same(c.reading.Tree) {
+		tree = c.reading.Tree // The baseline and the history hold this one, and a copy would double the memory.
+	}
 	c.reading.Tree, c.reading.Err, c.reading.Started = tree, err, started
 	c.reading.roots = c.newRootTimes(roots)
 	if err != nil {

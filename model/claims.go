@@ -63,7 +63,8 @@ type Pairer interface {
 
 // Claims is all that the intents of one target declare, merged into one trie.
 type Claims struct {
-	root      Claim
+	root      *Claim        // nil from Pack until it is asked for
+	packed    *packedClaims // nil unless they have been packed, and not changed since
 	policy    Policy
 	conflicts []Conflict
 }
@@ -83,11 +84,16 @@ type Party struct {
 
 // NewClaims returns claims that declare nothing.
 func NewClaims(root *Schema, policy Policy) *Claims {
-	return &Claims{root: Claim{schema: root}, policy: policy}
+	return &Claims{root: &Claim{schema: root}, policy: policy}
 }
 
 // Root returns the claim on the root of the tree.
-func (c *Claims) Root() *Claim { return &c.root }
+func (c *Claims) Root() *Claim {
+	if c.root == nil {
+		c.root = c.packed.unpack(0, nil)
+	}
+	return c.root
+}
 
 // Policy returns the platform's.
 func (c *Claims) Policy() Policy { return c.policy }
@@ -105,7 +111,15 @@ type Claim struct {
 	owner     *Owner
 	attribute unique.Handle[string]
 	rare      *rareClaim
+	claimFlags
 
+	// A claim that has been unpacked has a number in packed. Its children and extras are nil until they are reached.
+	hasAllChildren, hasExtras bool
+	number                    uint32
+	packed                    *packedClaims
+}
+
+type claimFlags struct {
 	demand   Demand
 	top      bool // its owner's root
 	optional bool
@@ -118,10 +132,15 @@ type Claim struct {
 type rareClaim struct {
 	coOwners    []*Owner
 	collections []*Collection
-	equal       func(want, got string) bool
-	respell     func(claim *Claim, live Node) Node
 	twin        *Claim
 	dependents  []*Claim
+	matcher
+}
+
+// matcher holds a claim's own ways to compare. Either may be nil.
+type matcher struct {
+	equal   func(want, got string) bool
+	respell func(claim *Claim, live Node) Node
 }
 
 // Collection is a list or leaf-list that an owner declares as a whole, or in an order.
@@ -162,7 +181,12 @@ func (c *Claim) Path() Path {
 func (c *Claim) Parent() *Claim { return c.parent }
 
 // Children returns the claims directly below. The caller must not change the slice.
-func (c *Claim) Children() []*Claim { return c.children }
+func (c *Claim) Children() []*Claim {
+	if c.packed != nil && !c.hasAllChildren {
+		c.unpackChildren()
+	}
+	return c.children
+}
 
 // Child returns the claim at step, or nil. A nil claim has no children.
 func (c *Claim) Child(step Step) *Claim {
@@ -170,7 +194,7 @@ func (c *Claim) Child(step Step) *Claim {
 		return nil
 	}
 	if at, ok := c.search(step); ok {
-		return c.children[at]
+		return c.childAt(at)
 	}
 	return nil
 }
@@ -184,12 +208,19 @@ func (c *Claim) At(path Path) *Claim {
 }
 
 func (c *Claim) search(step Step) (int, bool) {
+	if c.packed != nil && !c.hasAllChildren {
+		return c.packed.search(int(c.number), step)
+	}
 	return slices.BinarySearchFunc(c.children, step, func(child *Claim, step Step) int {
-		if child.schema != step.Schema {
-			return cmp.Or(cmp.Compare(child.schema.index, step.Schema.index), 1)
-		}
-		return cmp.Compare(child.id, step.id)
+		return compareToStep(child.schema, child.id, step)
 	})
+}
+
+func compareToStep(schema *Schema, id string, step Step) int {
+	if schema != step.Schema {
+		return cmp.Or(cmp.Compare(schema.index, step.Schema.index), 1)
+	}
+	return cmp.Compare(id, step.id)
 }
 
 // All yields c and every claim below it, parents first.
@@ -198,7 +229,7 @@ func (c *Claim) All() iter.Seq[*Claim] {
 }
 
 func (c *Claim) walk(yield func(*Claim) bool) bool {
-	return yield(c) && !slices.ContainsFunc(c.children, func(child *Claim) bool { return !child.walk(yield) })
+	return yield(c) && !slices.ContainsFunc(c.Children(), func(child *Claim) bool { return !child.walk(yield) })
 }
 
 // Demand returns what the claim asks.
@@ -273,7 +304,12 @@ func (c *Claim) Dependents() []*Claim { return c.extras().dependents }
 
 var nothingRare rareClaim
 
-func (c *Claim) extras() *rareClaim { return cmp.Or(c.rare, &nothingRare) }
+func (c *Claim) extras() *rareClaim {
+	if c.packed != nil && !c.hasExtras {
+		c.rare, c.hasExtras = c.unpackExtras(), true
+	}
+	return cmp.Or(c.rare, &nothingRare)
+}
 
 func (c *Claim) editExtras() *rareClaim {
 	if c.rare == nil {
@@ -317,5 +353,5 @@ func (c *Claim) inDeclaredOrder() []*Claim {
 			rank[c.Child(step)] = i
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(c.children), func(a, b *Claim) int { return rank[a] - rank[b] })
+	return slices.SortedStableFunc(slices.Values(c.Children()), func(a, b *Claim) int { return rank[a] - rank[b] })
 }

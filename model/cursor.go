@@ -19,8 +19,11 @@ type Cursor struct {
 	attribute string
 }
 
-// For returns a cursor at the root of the tree.
-func (c *Claims) For(owner *Owner) Cursor { return Cursor{claims: c, claim: &c.root, owner: owner} }
+// For returns a cursor at the root of the tree. It undoes Pack.
+func (c *Claims) For(owner *Owner) Cursor {
+	c.unpackAll()
+	return Cursor{claims: c, claim: c.root, owner: owner}
+}
 
 // Claim returns the claim under the cursor.
 func (c Cursor) Claim() *Claim { return c.claim }

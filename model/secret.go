@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -91,3 +92,6 @@ func (s *Schema) Scrubbed(value string) string {
 	}
 	return string(s.Scrub([]byte(value)))
 }
+
+// MayHoldMask reports whether a mask or a seal could be anywhere in a text.
+func MayHoldMask(text []byte) bool { return bytes.Contains(text, []byte(maskPrefix)) }

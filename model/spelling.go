@@ -63,7 +63,7 @@ func (c *Claim) isSpeltAs(live Node) bool {
 	for range live.Children() {
 		unmatched++
 	}
-	for _, child := range c.children {
+	for _, child := range c.Children() {
 		node := live.Child(child.Step())
 		switch {
 		case !node.Exists() && child.demand.Positive(), node.Exists() && !child.isSpeltAs(node):
@@ -72,7 +72,7 @@ func (c *Claim) isSpeltAs(live Node) bool {
 			unmatched--
 		}
 	}
-	return unmatched == 0 && (c.demand.Positive() || len(c.children) > 0)
+	return unmatched == 0 && (c.demand.Positive() || len(c.Children()) > 0)
 }
 
 // declared returns what all owners together want at and below c, as far as that is known.
@@ -85,7 +85,7 @@ func (c *Claim) declared() Node {
 	}
 	var builder Builder
 	builder.Start(c.Step())
-	for _, child := range c.children {
+	for _, child := range c.Children() {
 		if node := child.declared(); child.demand.Positive() || node.HasChildren() {
 			builder.Add(node)
 		}

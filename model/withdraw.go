@@ -28,20 +28,20 @@ func (c *Claims) Withdrawn(before *Claims) []Withdrawal {
 		if now != nil && (now.demand == Tolerated || now.demand == Withheld || now.demand.Negative()) {
 			return
 		}
-		for _, child := range old.children {
+		for _, child := range old.Children() {
 			if next := now.Child(child.Step()); next != nil || !now.Withholds(child.schema) {
 				walk(child, next)
 			}
 		}
 	}
-	walk(&before.root, &c.root)
+	walk(before.Root(), c.Root())
 	return withdrawn
 }
 
 // Withdraw makes the node stale while the device still has it. It reports false, and does nothing,
 // if the claims already speak of that node. Withdraw shorter paths first.
 func (c *Claims) Withdraw(w Withdrawal) bool {
-	claim := &c.root
+	claim := c.Root()
 	for _, step := range w.Path {
 		if claim = claim.Child(step); claim != nil && claim.demand.Negative() {
 			return false
@@ -79,7 +79,7 @@ func (o *Owner) name() Owner {
 
 func findUpgrades(now *Claims) *upgrades {
 	u := &upgrades{releases: map[Owner]string{}, declared: map[declaration]bool{}}
-	for claim := range now.root.All() {
+	for claim := range now.Root().All() {
 		if claim.demand.Positive() && claim.owner.Release != "" {
 			name := claim.owner.name()
 			u.releases[name] = claim.owner.Release

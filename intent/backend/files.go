@@ -94,8 +94,11 @@ func (f *files) matches(name string) bool {
 }
 
 func (f *files) globs(path string) bool {
+	if f.pattern == "" {
+		return false
+	}
 	relative, err := filepath.Rel(f.path(f.base), path)
-	return err == nil && f.pattern != "" && filepath.IsLocal(relative) && doublestar.MatchUnvalidated(f.pattern, filepath.ToSlash(relative))
+	return err == nil && filepath.IsLocal(relative) && doublestar.MatchUnvalidated(f.pattern, filepath.ToSlash(relative))
 }
 
 func isFolder(path string) bool {

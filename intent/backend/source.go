@@ -3,7 +3,6 @@
 package backend
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -25,7 +24,7 @@ import (
 // Source is a place that holds one document, or several that match a pattern.
 // Its methods are safe for concurrent use.
 type Source interface {
-	// Fetch hands use a result for each document, by name, and each before it reads the next. use must not fetch again.
+	// Fetch hands use a result for each document, by name, one at a time. use must not fetch again.
 	// It fails only when it cannot tell which documents there are, and has then handed over none.
 	Fetch(ctx context.Context, use func(Result)) error
 
@@ -43,12 +42,24 @@ type Source interface {
 	Close() error
 }
 
+// Separable is a Source whose documents rest on nothing but their own content. One that joins code or a plan is not.
+type Separable interface {
+	// Refetch is Fetch for some of the documents that the last Fetch gave.
+	Refetch(ctx context.Context, names []string, use func(Result))
+
+	// Resume says, before the first Fetch, that the caller still has a document from an earlier Source of the same Options.
+	// It takes the Version of that Result, and the Digest of its document. Fetch may then give it as Unchanged.
+	Resume(name, version, digest string)
+}
+
 // Result is what a Fetch found for one document: exactly one of Document, Unchanged and Err is set.
 type Result struct {
 	Name      string // stable, and free of credentials
 	Document  *intent.Document
 	Unchanged bool // the last result of this name was good, and still holds
 	Err       error
+	// Version is what the backend calls this content. It is empty if that cannot tell.
+	Version string
 }
 
 // LockState says who holds a state's lock.
@@ -250,18 +261,20 @@ func (s *source) Fetch(ctx context.Context, use func(Result)) error {
 	}
 	s.listed = len(names)
 
-	tries := rewriteTries
-	for _, name := range names {
-		doc, err := s.load(ctx, name)
-		for try := 0; try < tries && s.mayBeMidWrite(name, err) && sleep(ctx, rewritePause); try++ {
-			doc, err = s.load(ctx, name)
-		}
-		if s.mayBeMidWrite(name, err) {
-			tries = 0 // Waiting did not help, and a thousand broken documents must not take minutes.
-		}
-		use(s.result(name, doc, err))
-	}
+	s.loadAll(ctx, names, use)
 	return nil
+}
+
+func (s *source) Refetch(ctx context.Context, names []string, use func(Result)) {
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
+	s.loadAll(ctx, names, use)
+}
+
+func (s *source) Resume(name, version, digest string) {
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
+	s.last[name] = fingerprint{version: version, digest: digest}
 }
 
 // shownLocation is the location without the credentials that a database's address may hold.
@@ -302,60 +315,6 @@ func (s *source) mayBeMidWrite(name string, err error) bool {
 	}
 	local, isLocal := s.store.(*files)
 	return partial && isLocal && local.wasJustWritten(name)
-}
-
-func (s *source) result(name string, doc *intent.Document, err error) Result {
-	switch {
-	case errors.Is(err, errUnchanged):
-		return Result{Name: name, Unchanged: true}
-	case err != nil:
-		delete(s.last, name)
-		return Result{Name: name, Err: fmt.Errorf("%s: %w", name, err)}
-	}
-	return Result{Name: name, Document: doc}
-}
-
-func (s *source) load(ctx context.Context, name string) (*intent.Document, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.opts.Timeout)
-	defer cancel()
-	last := s.last[name]
-	body, version, err := s.store.read(ctx, name, last.version)
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-
-	head, err := io.ReadAll(io.LimitReader(body, maxPrehashed))
-	if err != nil {
-		return nil, err
-	}
-	now := fingerprint{version: version, digest: last.digest}
-	if len(head) < maxPrehashed {
-		now.hash = maphash.Bytes(s.seed, head)
-		if now.hash == last.hash {
-			s.last[name] = now
-			return nil, errUnchanged
-		}
-	}
-
-	passphrase, err := reveal(s.opts.Passphrase)
-	if err != nil {
-		return nil, err
-	}
-	how := intent.Options{File: name, Providers: s.opts.Providers, Passphrase: passphrase, DataSources: s.opts.Directory != ""}
-	doc, err := intent.Parse(io.MultiReader(bytes.NewReader(head), body), how)
-	if s.opts.Snapshots && errors.Is(err, intent.ErrNotIntent) {
-		doc, err = s.loadSnapshot(ctx, name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	now.digest = doc.Digest
-	s.last[name] = now
-	if now.digest == last.digest {
-		return nil, errUnchanged
-	}
-	return doc, nil
 }
 
 func (s *source) Lock(ctx context.Context, name string) LockState {
@@ -401,14 +360,4 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// loadSnapshot reads a document again from its start, since Parse has consumed an unknown part of it.
-func (s *source) loadSnapshot(ctx context.Context, name string) (*intent.Document, error) {
-	body, _, err := s.store.read(ctx, name, "")
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-	return intent.ReadSnapshot(body)
 }

@@ -84,6 +84,7 @@ func (e *Expectation) UseBaseline() {
 // DescribeChange gives a change as people see it.
 func (e *Expectation) DescribeChange(change compare.Change, tree model.Node) *pb.Change {
 	f := e.describe(change.Finding, tree)
+	f.Fix = &pb.Fix{Cli: e.addCommands(change.Finding, tree, f)}
 	e.hideSensitive(change.Finding, f)
 	return &pb.Change{
 		Id: f.GetId(), Target: f.GetTarget(), Platform: f.GetPlatform(), Path: f.GetPath(), Kind: f.GetDifference(),

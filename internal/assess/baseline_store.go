@@ -5,13 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
 )
 
-// baselineFormat is the version of a stored baseline: one line of JSON, then the tree as its platform encodes it.
+// baselineFormat is the version of a stored baseline: one line of JSON, then the tree as its platform encodes it,
+// compressed with S2. Each target's record holds one in memory, and is written whole at each change.
 const baselineFormat = 1
 
 type baselineHeader struct {
@@ -97,8 +101,16 @@ func EncodeBaseline(p platform.Platform, baseline compare.Baseline) ([]byte, err
 	if !baseline.Tree.HasChildren() {
 		return data, nil
 	}
-	tree, err := p.Encode(baseline.Tree)
-	return append(data, tree...), err
+	tree, err := encodeCompact(p, baseline.Tree)
+	return slices.Concat(data, s2.EncodeBetter(nil, tree)), err
+}
+
+// encodeCompact leaves out the indentation, if the platform can.
+func encodeCompact(p platform.Platform, tree model.Node) ([]byte, error) {
+	if compact, ok := p.(interface{ EncodeCompact(tree model.Node) []byte }); ok {
+		return compact.EncodeCompact(tree), nil
+	}
+	return p.Encode(tree)
 }
 
 // DecodeBaseline reads what EncodeBaseline wrote.
@@ -113,8 +125,11 @@ func DecodeBaseline(p platform.Platform, data []byte) (compare.Baseline, error) 
 	}
 	tree := p.Schema().Step().Empty()
 	if len(encoded) > 0 {
-		var err error
-		if tree, err = p.Decode(encoded); err != nil {
+		text, err := s2.Decode(nil, encoded)
+		if err == nil {
+			tree, err = p.Decode(text)
+		}
+		if err != nil {
 			return compare.Baseline{}, fmt.Errorf("the stored baseline cannot be read: %w", err)
 		}
 	}

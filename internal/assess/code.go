@@ -110,7 +110,7 @@ func reachIgnored(attributes []byte, ignores model.Attributes) []byte {
 func (e *Expectation) noteAmended(part *TargetIntent, owner *model.Owner, stored *model.Claims) {
 	if part.Kind == intent.KindState {
 		e.code.amended, e.code.stored = including(e.code.amended, owner), stored
-		cmp.Or(e.Owners[NameOf(owner)], owner).Unapplied = true
+		cmp.Or(e.Owners.Get(NameOf(owner)), owner).Unapplied = true
 	}
 }
 
@@ -138,7 +138,7 @@ func (e *Expectation) SettledByCode(earlier *Expectation, owner OwnerName, path 
 	if e.FromCode(owner, path) && (claim == nil || claim.Demand().Positive()) && !e.withholds(path) {
 		return true
 	}
-	if resource := e.Owners[owner]; resource != nil && resource.Ignores != nil && resource.Ignores.Contains(earlier.attributeAt(path)) {
+	if resource := e.Owners.Get(owner); resource != nil && resource.Ignores != nil && resource.Ignores.Contains(earlier.attributeAt(path)) {
 		return true
 	}
 	return earlier.FromCode(owner, path) && was.Serial == now.Serial && now.Serial != 0

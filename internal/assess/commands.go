@@ -11,23 +11,20 @@ import (
 // maxCommands bounds the lines of a finding, and of its fix. A fix is never cut, only left out.
 const maxCommands = 100
 
-// addCommands gives a finding its lines of the CLI, and a Fix that holds only the lines to paste.
-func (e *Expectation) addCommands(f model.Finding, tree model.Node, finding *pb.Finding) {
+// addCommands gives a finding its lines of the CLI, and returns those to paste as its fix.
+func (e *Expectation) addCommands(f model.Finding, tree model.Node, finding *pb.Finding) (paste []string) {
 	cli, ok := e.Target.Platform.(platform.CLI)
 	if !ok {
-		return
+		return nil
 	}
 	commands := cli.Commands(f, tree)
-	var cut bool
-	finding.Cli, cut = clipLines(commands.Diff)
+	diff, cut := clipLines(commands.Diff)
 	paste, cutFix := clipLines(commands.Fix)
-	if !cutFix {
-		finding.Fix = &pb.Fix{Cli: paste}
+	finding.Cli, finding.Truncated = diff, finding.GetTruncated() || cut || cutFix
+	if cutFix {
+		return nil
 	}
-	finding.Truncated = finding.GetTruncated() || cut || cutFix
-	if cli.IsText(f.Path) {
-		finding.Origin = string(model.FromCLI)
-	}
+	return paste
 }
 
 func clipLines(lines []string) (clipped []string, cut bool) {

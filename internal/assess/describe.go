@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -21,17 +22,35 @@ func ID(target string, f model.Finding) string {
 
 // Describe gives a finding as people see it, with its fix and its default severity.
 func (e *Expectation) Describe(f model.Finding, tree model.Node) *pb.Finding {
+	finding := e.Outline(f, tree)
+	e.Complete(f, tree, finding)
+	return finding
+}
+
+// Outline is Describe without the fix and the lines of the CLI, which cost the most and which only a shown finding needs.
+// Near a sensitive value it includes them, since they decide what else must be hidden.
+func (e *Expectation) Outline(f model.Finding, tree model.Node) *pb.Finding {
 	finding := e.describe(f, tree)
-	paste := finding.GetFix().GetCli()
 	finding.Severity = e.severity(f, tree)
 	if finding.GetAttribute() == "" {
 		finding.Attribute = e.attributeFor(f, tree)
 	}
+	if e.marksAlong(f.Path, f.Owner) != nil {
+		e.Complete(f, tree, finding)
+	}
+	return finding
+}
+
+// Complete adds to a finding what Outline has left out, if anything.
+func (e *Expectation) Complete(f model.Finding, tree model.Node, finding *pb.Finding) {
+	if finding.GetFix() != nil {
+		return
+	}
+	paste := e.addCommands(f, tree, finding)
 	fix, cut := e.fix(f, tree)
 	finding.Fix, finding.Truncated = fix, finding.GetTruncated() || cut
 	finding.Fix.Cli = paste
 	e.hideSensitive(f, finding)
-	return finding
 }
 
 // describe gives what findings and changes have in common.
@@ -62,7 +81,9 @@ func (e *Expectation) describe(f model.Finding, tree model.Node) *pb.Finding {
 	}
 	finding.Content, cutContent = e.content(f.Path, subjectOf(f, tree))
 	finding.Truncated = cutExpected || cutActual || cutContent
-	e.addCommands(f, tree, finding)
+	if cli, ok := p.(platform.CLI); ok && cli.IsText(f.Path) {
+		finding.Origin = string(model.FromCLI)
+	}
 	return finding
 }
 

@@ -17,7 +17,7 @@ type Expectation struct {
 	Coverage *pb.Coverage
 
 	// Owners holds the wanted resources and rules, and those that a plan deletes, by intent and address.
-	Owners map[OwnerName]*model.Owner
+	Owners Owners
 	// Documents holds the states, plans and intent files that declare anything on the target.
 	Documents map[DocumentName]*Document
 	// Planned holds what the plans among them withdraw.
@@ -91,7 +91,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	p := target.Platform
 	e := &Expectation{
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
-		Owners: map[OwnerName]*model.Owner{}, Documents: map[DocumentName]*Document{},
+		Owners: Owners{byName: map[OwnerName]*model.Owner{}}, Documents: map[DocumentName]*Document{},
 		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{}, severities: map[*model.Owner]string{},
 		Environment: environmentOf(p, parts),
 	}
@@ -129,7 +129,9 @@ func (e *Expectation) declareRules(part *TargetIntent, live model.Node, withPatt
 			continue
 		}
 		owner := e.addRule(part, rule.Name)
-		e.severities[owner] = rule.Severity
+		if rule.Severity != "" {
+			e.severities[owner] = rule.Severity
+		}
 		e.cover(rule.Name, rule.declare(e.Claims, owner, e.Target.Platform, live))
 	}
 }
@@ -143,7 +145,7 @@ func ownerOf(part *TargetIntent, resource model.Resource) *model.Owner {
 }
 
 func (e *Expectation) add(owner *model.Owner) *model.Owner {
-	e.Owners[NameOf(owner)] = owner
+	e.Owners.byName[NameOf(owner)] = owner
 	return owner
 }
 
@@ -162,7 +164,7 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 			owner := ownerOf(part, resource)
 			gaps := p.Declare(before, owner, resource, live)
 			e.noteAmended(part, owner, before)
-			if e.Owners[NameOf(owner)] == nil {
+			if e.Owners.Get(NameOf(owner)) == nil {
 				e.cover(e.add(owner).Address, slices.DeleteFunc(gaps, func(gap platform.Gap) bool { return !isWholeResource(gap) }))
 			}
 		}
@@ -175,7 +177,7 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 func (e *Expectation) Withdraw(withdrawals []model.Withdrawal) (taken []model.Withdrawal) {
 	slices.SortStableFunc(withdrawals, func(a, b model.Withdrawal) int { return len(a.Path) - len(b.Path) })
 	for _, w := range withdrawals {
-		w.Owner = e.Owners[NameOf(w.Owner)]
+		w.Owner = e.Owners.Get(NameOf(w.Owner))
 		if w.Owner != nil && !isRule(w.Owner) && !e.unplaced[NameOf(w.Owner)] && e.Claims.Withdraw(w) {
 			taken = append(taken, w)
 		}

@@ -12,17 +12,13 @@ import (
 
 // withProviderFacts returns a document completed by what only a platform knows: the ids of resources that do not exist yet,
 // and which of a state's attributes repeat one that the code has changed.
-func withProviderFacts(document *intent.Document, targets []Target) *intent.Document {
+func withProviderFacts(document *intent.Document, platforms map[string]platform.Platform) *intent.Document {
 	amended := document.Kind == intent.KindState && len(document.Before) > 0
 	if !amended && !slices.ContainsFunc(document.Resources, func(r model.Resource) bool { return len(r.References) > 0 }) {
 		return document
 	}
 	completed := *document
 	completed.Resources, completed.Before = slices.Clone(document.Resources), slices.Clone(document.Before)
-	platforms := map[string]platform.Platform{}
-	for _, target := range targets {
-		platforms[target.Platform.Provider()] = target.Platform
-	}
 	for _, p := range platforms {
 		if linker, ok := p.(platform.Linker); ok {
 			linker.Link(completed.Resources)

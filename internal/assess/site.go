@@ -10,16 +10,16 @@ import (
 )
 
 // addToSites gives the targets that an orchestrator may deploy to their parts of the orchestrator's resources.
-func addToSites(parts map[string]*TargetIntent, targets []Target) {
+func (f *Fleet) addToSites(parts map[string]*TargetIntent) {
 	onSites := map[string][]model.Resource{} // by orchestrator
-	for _, site := range targets {
+	for _, site := range f.sites {
 		for _, name := range site.Orchestrators {
 			own := parts[name]
 			if own == nil {
 				continue
 			}
 			if _, done := onSites[name]; !done {
-				onSites[name] = siteResources(own.Resources, name, targets)
+				onSites[name] = siteResources(own.Resources, f.byName[name])
 			}
 			if len(onSites[name]) == 0 {
 				continue
@@ -32,16 +32,14 @@ func addToSites(parts map[string]*TargetIntent, targets []Target) {
 	}
 }
 
-func siteResources(resources []model.Resource, name string, targets []Target) (deployed []model.Resource) {
-	for _, target := range targets {
-		orchestrator, ok := target.Platform.(platform.Orchestrator)
-		if !ok || target.Name != name {
-			continue
-		}
-		for _, resource := range resources {
-			if onSite, ok := orchestrator.OnSites(resource, name); ok {
-				deployed = append(deployed, onSite)
-			}
+func siteResources(resources []model.Resource, target *Target) (deployed []model.Resource) {
+	orchestrator, ok := target.Platform.(platform.Orchestrator)
+	if !ok {
+		return nil
+	}
+	for _, resource := range resources {
+		if onSite, ok := orchestrator.OnSites(resource, target.Name); ok {
+			deployed = append(deployed, onSite)
 		}
 	}
 	return deployed

@@ -12,14 +12,13 @@ import (
 )
 
 // assignSnapshot gives a device's own configuration to the target of its intent.
-func assignSnapshot(document *intent.Document, route Route, targets []Target) (map[string]*TargetIntent, *pb.Intent, error) {
+func assignSnapshot(document *intent.Document, route Route, target *Target) (map[string]*TargetIntent, *pb.Intent, error) {
 	report := &pb.Intent{Name: route.Intent, Up: true}
-	i := slices.IndexFunc(targets, func(t Target) bool { return t.Name == route.Default })
-	if i < 0 {
+	if target == nil {
 		report.Unassigned = []*pb.Gap{unassigned(model.Resource{Address: route.Intent}, route.Default, nil)}
 		return nil, report, nil
 	}
-	p := targets[i].Platform
+	p := target.Platform
 	tree, err := p.Decode(document.Snapshot)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w, nor a saved configuration of %s: %w", intent.ErrNotIntent, p.Name(), err)

@@ -74,23 +74,27 @@ func (r Route) TargetOf(resource model.Resource) string {
 	return cmp.Or(r.Rename[resource.Provider+"."+name], r.Rename[name], name)
 }
 
-// SplitByTarget gives each target its part of a document, by name, and says what became of the rest.
-// It fails over a rule that a target's platform refuses, with the rule's line.
+// Confines reports whether a rule is for the route's default target alone.
+func (r Route) Confines(rule intent.Rule) bool { return r.Default != "" && rule.Selector.IsZero() }
+
+// SplitByTarget is Fleet.Split for a single document.
 func SplitByTarget(document *intent.Document, route Route, targets []Target) (map[string]*TargetIntent, *pb.Intent, error) {
+	return NewFleet(targets).Split(document, route)
+}
+
+// Split gives each target its part of a document, by name, and says what became of the rest.
+// It fails over a rule that a target's platform refuses, with the rule's line.
+func (f *Fleet) Split(document *intent.Document, route Route) (map[string]*TargetIntent, *pb.Intent, error) {
 	if document.Kind == intent.KindSnapshot {
-		return assignSnapshot(document, route, targets)
+		return assignSnapshot(document, route, f.Target(route.Default))
 	}
-	document = withProviderFacts(document, targets)
+	document = withProviderFacts(document, f.byProvider)
 	report := &pb.Intent{
 		Name: route.Intent, Up: true, Serial: Count(document.Serial),
 		Ignored: Count(document.Ignored.DataSources), Warnings: slices.Clone(document.Warnings),
 	}
 	for count := range maps.Values(document.Ignored.Providers) {
 		report.Ignored += Count(count)
-	}
-	byName := make(map[string]*Target, len(targets))
-	for i := range targets {
-		byName[targets[i].Name] = &targets[i]
 	}
 	parts := map[string]*TargetIntent{}
 	partOf := func(target string) *TargetIntent {
@@ -101,7 +105,7 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 	}
 	keys := secretKeys{}
 	assign := func(resource model.Resource) (*TargetIntent, model.Resource) {
-		target := byName[route.TargetOf(resource)]
+		target := f.byName[route.TargetOf(resource)]
 		if target == nil || target.Platform.Provider() != resource.Provider {
 			return nil, resource
 		}
@@ -117,7 +121,7 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 			report.Resources++
 		} else {
 			name := route.TargetOf(resource)
-			report.Unassigned = append(report.Unassigned, unassigned(resource, name, byName[name]))
+			report.Unassigned = append(report.Unassigned, unassigned(resource, name, f.byName[name]))
 		}
 	}
 	for _, resource := range document.Before {
@@ -128,12 +132,16 @@ func SplitByTarget(document *intent.Document, route Route, targets []Target) (ma
 	for _, part := range parts {
 		keys.maskIn(part)
 	}
-	addToSites(parts, targets)
+	f.addToSites(parts)
 	for _, gap := range report.Unassigned {
 		gap.Resource = keys.mask(gap.Resource)
 	}
 	for _, written := range document.Rules {
-		chosen, err := readRule(written, route, targets)
+		candidates := f.targets
+		if route.Confines(written) {
+			candidates = f.named(route.Default)
+		}
+		chosen, err := readRule(written, candidates)
 		if err != nil {
 			return nil, nil, err
 		}

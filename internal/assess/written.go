@@ -16,7 +16,7 @@ import (
 
 // readRule returns the rule for each target that it selects. One that is valid on some of their platforms
 // is for those alone, so that a selector by label need not name a platform.
-func readRule(written intent.Rule, route Route, targets []Target) (map[string]Rule, error) {
+func readRule(written intent.Rule, targets []Target) (map[string]Rule, error) {
 	type reading struct {
 		rule Rule
 		err  error
@@ -25,8 +25,7 @@ func readRule(written intent.Rule, route Route, targets []Target) (map[string]Ru
 	chosen := map[string]Rule{}
 	var refusal error
 	for _, target := range targets {
-		elsewhere := written.Selector.IsZero() && route.Default != "" && route.Default != target.Name
-		if elsewhere || !selects(written.Selector, target) {
+		if !selects(written.Selector, target) {
 			continue
 		}
 		r, ok := readings[target.Platform.Name()]

@@ -97,11 +97,15 @@ func CheckRelease(release string) error {
 	return nil
 }
 
+// maxSuggestions bounds the warnings that look for a similar name, since each goes through all targets.
+const maxSuggestions = 10
+
 func (c *Config) resolveIntents(d *Document) {
 	if !d.Given(&c.Intents) {
 		d.Refuse(&c.Intents, "there are no intents; write intents: [{name: core, source: terraform.tfstate}], or intents: [] to watch baselines alone")
 	}
-	named, targets := map[string]place{}, c.Names()
+	named, targets := map[string]place{}, slices.Sorted(slices.Values(c.Names()))
+	suggestions := 0
 	for i := range c.Intents {
 		in := &c.Intents[i]
 		d.checkName(&in.Name, "intent", named)
@@ -119,9 +123,16 @@ func (c *Config) resolveIntents(d *Document) {
 
 		// A generated inventory may lose a target at any time, so these only warn.
 		warn := func(field any, name string) {
-			if at := d.places[field]; name != "" && !at.deferred && !slices.Contains(targets, name) {
-				c.Warnings = append(c.Warnings, fmt.Sprintf("%s: no target is named %q; %s", at, name, suggest.Instead(name, targets)))
+			at := d.places[field]
+			if _, exists := slices.BinarySearch(targets, name); exists || name == "" || at.deferred {
+				return
 			}
+			warning := fmt.Sprintf("%s: no target is named %q", at, name)
+			if suggestions < maxSuggestions {
+				warning += "; " + suggest.Instead(name, targets)
+				suggestions++
+			}
+			c.Warnings = append(c.Warnings, warning)
 		}
 		warn(&in.Target, in.Target)
 		for _, alias := range slices.Sorted(maps.Keys(in.Rename)) {

@@ -53,11 +53,11 @@ func (d *Daemon) keepListing(c *config.Config) {
 // logWarnings leaves out the warnings that the config before had too, since the inventory is read every few minutes.
 func (d *Daemon) logWarnings(c *config.Config) {
 	for _, warning := range c.Warnings {
-		if !slices.Contains(d.warned, warning) {
+		if _, isOld := slices.BinarySearch(d.warned, warning); !isOld {
 			d.log.Warn("the config may have a mistake", "detail", warning)
 		}
 	}
-	d.warned = c.Warnings
+	d.warned = slices.Sorted(slices.Values(c.Warnings))
 }
 
 func (d *Daemon) inventoryMetrics(gauge func(name, help string, value float64, labels prometheus.Labels)) {

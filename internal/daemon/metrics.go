@@ -41,11 +41,20 @@ func (d daemonCollector) Collect(out chan<- prometheus.Metric) {
 		gauge("cluster_instances", "Instances that hold a lease, or 0 while this one holds none.", zeroOrOne(member.HasLease())*float64(member.View().Size()), nil)
 	}
 	for _, status := range d.scrape.Intents().Statuses() {
-		labels := prometheus.Labels{"intent": status.Name}
-		gauge("intent_up", "Whether every document of the intent can be read.", zeroOrOne(status.Up), labels)
-		gauge("intent_serial", "The greatest serial among the intent's states.", float64(status.Serial), labels)
-		gauge("intent_unassigned_resources", "Resources and rules that belong to no target.", float64(len(status.Unassigned)), labels)
+		out <- prometheus.MustNewConstMetric(intentUpDesc, prometheus.GaugeValue, zeroOrOne(status.Up), status.Name)
+		out <- prometheus.MustNewConstMetric(intentSerialDesc, prometheus.GaugeValue, float64(status.Serial), status.Name)
+		out <- prometheus.MustNewConstMetric(unassignedDesc, prometheus.GaugeValue, float64(len(status.Unassigned)), status.Name)
 	}
+}
+
+var (
+	intentUpDesc     = intentDesc("up", "Whether every document of the intent can be read.")
+	intentSerialDesc = intentDesc("serial", "The greatest serial among the intent's states.")
+	unassignedDesc   = intentDesc("unassigned_resources", "Resources and rules that belong to no target.")
+)
+
+func intentDesc(name, help string) *prometheus.Desc {
+	return prometheus.NewDesc("netdrift_intent_"+name, help, []string{"intent"}, nil)
 }
 
 func zeroOrOne(b bool) float64 {

@@ -214,7 +214,7 @@ func (s *Session) step(f model.Finding, label string) bool {
 func (s *Session) amend(f model.Finding, at position, draft platform.Draft, label string) bool {
 	resource := *s.now.resource(at)
 	resource.Attributes, resource.Unmasked = draft.Attributes.JSON(), ""
-	resource.Release = s.now.Owners[s.now.nameOf(at)].Release // Fewer attributes must not suggest another release.
+	resource.Release = s.now.Owners.Get(s.now.nameOf(at)).Release // Fewer attributes must not suggest another release.
 	resource = assess.Redact(s.target.Platform, resource)
 	if !s.try(f, s.now.with(at, &resource), 0) {
 		return false
@@ -267,7 +267,7 @@ func (s *Session) record(part *assess.TargetIntent, resource model.Resource, lab
 	at := slices.IndexFunc(s.Edits, func(edit *Edit) bool { return edit.Resource.Address == resource.Address })
 	if at < 0 {
 		edit := &Edit{Target: s.target.Name, Place: part.Places.Block(resource.Address), codifier: s.codifier}
-		for _, owner := range s.first.Owners {
+		for _, owner := range s.first.Owners.All() {
 			if owner.Sensitive != nil {
 				edit.sensitive = append(edit.sensitive, owner.Sensitive.Values...)
 			}

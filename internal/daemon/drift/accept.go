@@ -125,7 +125,7 @@ func (t *Tracker) WantedBy(plan *assess.TargetIntent) (ids []string, err error) 
 		overlaps := func(f model.Finding) bool { return f.Path.HasPrefix(a.path) || a.path.HasPrefix(f.Path) }
 		owner := assess.OwnerName{DocumentName: assess.DocumentName{Intent: plan.Intent}, Address: a.finding.Resource}
 		// A plan that is silent about a node does not want it, unless the device lacks it too.
-		mentions := e.Claims.Root().At(a.path) != nil || !t.tree.At(a.path).Exists() && e.Owners[owner] != nil
+		mentions := e.Claims.Root().At(a.path) != nil || !t.tree.At(a.path).Exists() && e.Owners.Get(owner) != nil
 		if a.finding.Intent == plan.Intent && mentions && !slices.ContainsFunc(differences, overlaps) {
 			ids = append(ids, id)
 		}

@@ -53,17 +53,17 @@ func newIntentDiff(old, now *assess.Expectation, next intentcache.Snapshot, tree
 
 // isRenamed reports whether the resource that now stands in a vanished one's place is that one, at a new address or in a moved file.
 func (d *intentDiff) isRenamed(was, is *model.Owner) bool {
-	return d.old.Owners[assess.NameOf(is)] == nil && was.Intent == is.Intent && was.Type == is.Type && was.Release == is.Release &&
+	return d.old.Owners.Get(assess.NameOf(is)) == nil && was.Intent == is.Intent && was.Type == is.Type && was.Release == is.Release &&
 		(was.Document == is.Document || was.Address == is.Address)
 }
 
 // successor returns what an earlier owner has become, or nil.
 func (d *intentDiff) successor(name assess.OwnerName) *model.Owner {
-	return cmp.Or(d.now.Owners[name], d.renamed[name])
+	return cmp.Or(d.now.Owners.Get(name), d.renamed[name])
 }
 
 func (d *intentDiff) isReleased(name assess.OwnerName) bool {
-	return d.released[d.old.Owners[name]] != nil
+	return d.released[d.old.Owners.Get(name)] != nil
 }
 
 // isFirstRead reports whether a document may be old, and has only not been read before.
@@ -108,7 +108,7 @@ func (d *intentDiff) assignCauses(found []*Drift, justMoved map[assess.OwnerName
 
 // absorbedByState reports whether a finding at path has vanished because a state now has what the device has.
 func (d *intentDiff) absorbedByState(name assess.OwnerName, path model.Path) bool {
-	was, is := d.old.Owners[name], d.successor(name)
+	was, is := d.old.Owners.Get(name), d.successor(name)
 	if was == nil || d.old.DocumentOf(was).Kind != intent.KindState || d.now.SettledByCode(d.old, name, path) {
 		return false
 	}

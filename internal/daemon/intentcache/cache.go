@@ -7,6 +7,7 @@ package intentcache
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,32 +27,56 @@ type Listener interface {
 	KnownElsewhere(intent string) bool
 }
 
+// Options may be left empty.
+type Options struct {
+	// Dir is a folder that the cache has to itself. With one, a restart does not parse again what has not changed.
+	Dir string
+	// Release is netdrift's version.
+	Release string
+}
+
 // Cache holds the pollers and their latest states. It is safe across goroutines.
 type Cache struct {
 	listener Listener
+	options  Options
 	running  sync.WaitGroup
+	// states holds each intent's latest state by its name, so that Statuses waits for no lock.
+	states sync.Map
 
 	mu      sync.Mutex
-	targets []assess.Target
+	fleet   *assess.Fleet
 	pollers map[string]*poller
 	// byTarget holds the documents that declare anything on each target, and whether they did when their intent was first read.
 	byTarget map[string]map[assess.DocumentName]bool
 	// overall is nil until it is asked for, and again whenever an intent's condition changes.
 	overall *overall
 	sweeps  sweeps
+	// progressAt is about when the first poll of any intent last gave a document.
+	progressAt time.Time
 }
 
 // New returns a Cache that follows no intent yet.
-func New(listener Listener) *Cache {
-	return &Cache{listener: listener, pollers: map[string]*poller{}, byTarget: map[string]map[assess.DocumentName]bool{}}
+func New(listener Listener, options Options) *Cache {
+	return &Cache{
+		listener: listener, options: options, fleet: assess.NewFleet(nil),
+		pollers: map[string]*poller{}, byTarget: map[string]map[assess.DocumentName]bool{},
+	}
 }
 
 // Apply makes the cache follow these intents for these targets. If a source cannot be opened, it changes nothing.
 // An intent is read anew only if its settings have changed, or if a target that it may name has.
 func (c *Cache) Apply(intents []config.Intent, targets []assess.Target) error {
+	if err := c.follow(intents, assess.NewFleet(targets)); err != nil {
+		return err
+	}
+	c.removeSavedExcept(intents)
+	return nil
+}
+
+func (c *Cache) follow(intents []config.Intent, fleet *assess.Fleet) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	changedTargets := changedBetween(c.targets, targets)
+	changedTargets := changedBetween(c.fleet.Targets(), fleet.Targets())
 	pollers := make(map[string]*poller, len(intents))
 	var fresh []*poller
 	for _, settings := range intents {
@@ -75,8 +100,12 @@ func (c *Cache) Apply(intents []config.Intent, targets []assess.Target) error {
 			old.stop()
 			c.index(name, old.state, &state{})
 		}
+		if pollers[name] == nil {
+			c.states.Delete(name)
+		}
 	}
 	for _, p := range fresh {
+		c.states.Store(p.settings.Name, p.state)
 		var ctx context.Context
 		ctx, p.stop = context.WithCancel(context.Background())
 		c.running.Go(func() { p.run(ctx) })
@@ -85,7 +114,7 @@ func (c *Cache) Apply(intents []config.Intent, targets []assess.Target) error {
 		c.pollers, c.overall = pollers, nil
 		c.restartSweep()
 	}
-	c.targets = targets
+	c.fleet = fleet
 	return nil
 }
 
@@ -98,7 +127,7 @@ func changedBetween(old, now []assess.Target) map[string]bool {
 	}
 	for _, t := range now {
 		changed[t.Name] = true
-		if was, ok := before[t.Name]; ok && was.Platform == t.Platform && maps.Equal(was.Labels, t.Labels) {
+		if was, ok := before[t.Name]; ok && was.Platform == t.Platform && maps.Equal(was.Labels, t.Labels) && slices.Equal(was.Orchestrators, t.Orchestrators) {
 			delete(changed, t.Name)
 		}
 	}
@@ -107,7 +136,7 @@ func changedBetween(old, now []assess.Target) map[string]bool {
 
 // Close stops the pollers, and waits for them.
 func (c *Cache) Close() {
-	_ = c.Apply(nil, nil) // It opens nothing, so it cannot fail.
+	_ = c.follow(nil, assess.NewFleet(nil)) // It opens nothing, so it cannot fail.
 	c.running.Wait()
 }
 
@@ -120,6 +149,7 @@ func (c *Cache) publish(p *poller, next *state, answered request) {
 	}
 	old := p.state
 	p.state, p.polling = next, false
+	c.states.Store(p.settings.Name, next)
 	if old.condition() != next.condition() {
 		c.overall = nil
 	}
@@ -185,6 +215,7 @@ func (c *Cache) PollIntent(name string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if p := c.pollers[name]; p != nil {
+		p.request.all = true
 		p.wake()
 	}
 }
@@ -196,7 +227,7 @@ func (c *Cache) ReportMissing(documents []assess.DocumentName) {
 	defer c.mu.Unlock()
 	for _, name := range documents {
 		if p := c.pollers[name.Intent]; p != nil {
-			p.request.missing[name.Document] = true
+			p.request.missing[name.Document], p.request.all = true, true
 			p.wake()
 		}
 	}
@@ -205,12 +236,12 @@ func (c *Cache) ReportMissing(documents []assess.DocumentName) {
 // Split splits a document as one of an intent's own would be.
 func (c *Cache) Split(intentName string, document *intent.Document) (map[string]PackedIntent, error) {
 	c.mu.Lock()
-	p, targets := c.pollers[intentName], c.targets
+	p, fleet := c.pollers[intentName], c.fleet
 	c.mu.Unlock()
 	if p == nil {
 		return map[string]PackedIntent{}, nil
 	}
-	split, err := p.split(backend.Result{Document: document}, targets)
+	split, err := p.split(backend.Result{Document: document}, fleet)
 	if err != nil {
 		return nil, err
 	}
@@ -218,9 +249,9 @@ func (c *Cache) Split(intentName string, document *intent.Document) (map[string]
 }
 
 // take hands a poller what has been asked of it, and the targets among which it splits its documents.
-func (c *Cache) take(p *poller) (asked request, targets []assess.Target, started time.Time) {
+func (c *Cache) take(p *poller) (asked request, fleet *assess.Fleet, started time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	asked, p.request, p.polling = p.request, newRequest(), true
-	return asked, c.targets, time.Now()
+	return asked, c.fleet, time.Now()
 }

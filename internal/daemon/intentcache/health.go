@@ -16,13 +16,10 @@ import (
 
 // Statuses returns the status of each intent, by name.
 func (c *Cache) Statuses() []*pb.Intent {
-	c.mu.Lock()
-	states := make(map[string]*state, len(c.pollers))
-	for name, p := range c.pollers {
-		states[name] = p.state
+	states := map[string]*state{}
+	for name, latest := range c.states.Range {
+		states[name.(string)] = latest.(*state)
 	}
-	c.mu.Unlock()
-
 	var statuses []*pb.Intent
 	for _, name := range slices.Sorted(maps.Keys(states)) {
 		status, _ := states[name].status(name) // The status holds the error's text.

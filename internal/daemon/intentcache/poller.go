@@ -1,17 +1,16 @@
 package intentcache
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"maps"
+	"slices"
 	"time"
 
-	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
-	"github.com/netdrift/netdrift/internal/registry"
 )
 
 // retryEvery bounds the time between polls of an intent that cannot be read.
@@ -25,6 +24,7 @@ type poller struct {
 	started  time.Time
 	woken    chan struct{}
 	stop     func()
+	saved    savedVersions
 
 	// The cache's lock guards these.
 	state   *state
@@ -37,6 +37,7 @@ type request struct {
 	locks   map[string]bool // The documents whose lock it reads.
 	missing map[string]bool // The documents that were reported missing.
 	targets map[string]bool // The targets to notify afterwards.
+	all     bool            // Every document is read, and not only those of locks.
 	sweep   *sweep          // If it is not nil, every lock is read.
 }
 
@@ -78,45 +79,81 @@ func (p *poller) run(ctx context.Context) {
 	defer func() { _ = p.source.Close() }() // It has only read.
 	// The watch starts before the first poll, or a write just after that would go unnoticed.
 	changes := p.source.Changes()
+	var pollAllAt time.Time
 	for current := (&state{}); ; {
-		asked, targets, started := p.cache.take(p)
-		current = p.poll(ctx, current, asked, targets, started)
+		asked, fleet, started := p.cache.take(p)
+		var next *state
+		if started.Before(pollAllAt) && len(changes) == 0 {
+			next = p.pollSome(ctx, current, asked, fleet, started)
+		}
+		if next == nil || next.hasErrors() {
+			next = p.poll(ctx, cmp.Or(next, current), asked, fleet, started)
+			pollAllAt = time.Now().Add(p.intervalAfter(next))
+		}
 		if ctx.Err() != nil {
 			return
 		}
+		current = next
 		p.cache.publish(p, current, asked)
 
 		// However often targets ask, the source rests as long as it worked.
 		if !wait.Sleep(ctx, min(time.Since(started), time.Second)) {
 			return
 		}
-		interval := p.settings.Interval
-		if current.isFailing() {
-			interval = min(interval, retryEvery)
-		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-p.woken:
 		case <-changes:
-		case <-time.After(interval):
+			pollAllAt = time.Time{}
+		case <-time.After(time.Until(pollAllAt)):
 		}
 	}
 }
 
+func (p *poller) intervalAfter(s *state) time.Duration {
+	if s.isFailing() {
+		return min(p.settings.Interval, retryEvery)
+	}
+	return p.settings.Interval
+}
+
+// pollSome reads only the documents that targets have asked for, so that confirming a finding costs no more in a large glob.
+// It returns nil, and reads nothing, if the request needs a poll of all.
+func (p *poller) pollSome(ctx context.Context, old *state, asked request, fleet *assess.Fleet, started time.Time) *state {
+	names := slices.Sorted(maps.Keys(asked.locks))
+	isUnknown := func(name string) bool { return old.documents[name] == nil }
+	source, isSeparable := p.source.(backend.Separable)
+	areSome := len(names) > 0 && len(names) < len(old.documents) && !slices.ContainsFunc(names, isUnknown)
+	if !isSeparable || !areSome || asked.all || asked.sweep != nil || old.isFailing() {
+		return nil
+	}
+	locks := p.readLocks(ctx, old, asked)
+	names = slices.Sorted(maps.Keys(locks))
+	f := &fetching{poller: p, fleet: fleet, old: old.documents, now: maps.Clone(old.documents)}
+	source.Refetch(ctx, names, f.take)
+	f.splits.Wait()
+	next := *old
+	next.documents = f.now
+	for _, name := range names {
+		f.now[name].setLock(locks[name], started)
+		if f.now[name].err == nil {
+			f.now[name].readAt = started
+		}
+	}
+	return &next
+}
+
 // poll reads the locks and then the documents. In that order, a free lock means that the state is final.
-func (p *poller) poll(ctx context.Context, old *state, asked request, targets []assess.Target, started time.Time) *state {
+func (p *poller) poll(ctx context.Context, old *state, asked request, fleet *assess.Fleet, started time.Time) *state {
 	locks := p.readLocks(ctx, old, asked)
 	next := &state{polledAt: started, missing: map[string]bool{}}
-	next.documents, next.listErr = p.fetch(ctx, old.documents, targets)
+	next.documents, next.listErr = p.fetchAll(ctx, old, fleet)
 
 	allRead := next.listErr == nil
 	for name, d := range next.documents {
 		if lock, ok := locks[name]; ok {
-			d.lock, d.lockReadAt = lock, started
-			if d.version != nil && d.lockIsElsewhere {
-				d.lock = max(lock, backend.LockUnknown)
-			}
+			d.setLock(lock, started)
 		}
 		if next.listErr == nil && d.err == nil {
 			d.readAt = started
@@ -150,64 +187,4 @@ func (p *poller) readLocks(ctx context.Context, old *state, asked request) map[s
 		locks[name] = p.source.Lock(ctx, name)
 	}
 	return locks
-}
-
-// fetch returns new documents, and leaves the old ones as they are.
-func (p *poller) fetch(ctx context.Context, old map[string]*document, targets []assess.Target) (map[string]*document, error) {
-	documents := make(map[string]*document, len(old))
-	listErr := p.source.Fetch(ctx, func(result backend.Result) {
-		d := &document{}
-		if was := old[result.Name]; was != nil {
-			*d = *was
-		}
-		switch {
-		case result.Document == nil:
-		case d.version != nil && d.digest == result.Document.Digest:
-			d.refused = nil
-		default:
-			var split *version
-			split, d.refused = p.split(result, targets)
-			if d.refused == nil {
-				d.version = split
-			}
-		}
-		d.err = result.Err
-		if d.err == nil {
-			d.err = d.refused
-		}
-		documents[result.Name] = d
-	})
-	if listErr != nil {
-		for name, d := range old {
-			documents[name] = new(*d)
-		}
-	}
-	return documents, listErr
-}
-
-func (p *poller) split(result backend.Result, targets []assess.Target) (*version, error) {
-	parsed, route := result.Document, registry.Route(p.settings)
-	route.Document = result.Name
-	parts, report, err := assess.SplitByTarget(parsed, route, targets)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", result.Name, err)
-	}
-	isTerraform := parsed.Kind == intent.KindState || parsed.Kind == intent.KindPlan
-	v := &version{
-		digest: parsed.Digest, lineage: parsed.Lineage, serial: parsed.Serial, report: report,
-		byTarget:        make(map[string]PackedIntent, len(parts)),
-		lockIsElsewhere: isTerraform && parsed.Lineage == "",
-		mayGainTargets:  !isTerraform || len(report.Unassigned) > 0 || len(parsed.Before) > 0,
-	}
-	for _, t := range targets {
-		part := parts[t.Name]
-		if part == nil {
-			continue
-		}
-		v.byTarget[t.Name], err = Pack(part, t.Platform)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", result.Name, err)
-		}
-	}
-	return v, nil
 }

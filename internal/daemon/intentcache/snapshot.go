@@ -30,6 +30,9 @@ type PackedIntent struct {
 	Places intent.Places
 	// Initial is set if the document may have declared this long before netdrift first read it.
 	Initial bool
+
+	// holdsMasks is set by Pack if the part may refer to secrets that only this process has in memory.
+	holdsMasks bool
 }
 
 // Pack compresses a target's part of a document.
@@ -43,6 +46,8 @@ func Pack(part *assess.TargetIntent, p platform.Platform) (PackedIntent, error) 
 		Roots:  assess.Roots(p, []*assess.TargetIntent{part}),
 		Serial: part.Serial,
 		Places: part.Places,
+
+		holdsMasks: model.MayHoldMask(text),
 	}, nil
 }
 

@@ -9,7 +9,7 @@ import (
 
 // state is what one poll found of an intent. It is immutable once published.
 type state struct {
-	polledAt  time.Time // When the poll began. It is zero before the first.
+	polledAt  time.Time // When the latest poll of all documents began. It is zero before the first.
 	loaded    bool      // Every document has been read, in this poll or an earlier one.
 	listErr   error
 	documents map[string]*document
@@ -27,6 +27,14 @@ type document struct {
 	readAt     time.Time // When the latest poll that gave this version began.
 	lock       backend.LockState
 	lockReadAt time.Time // When the latest poll that read the lock began.
+	savedAs    string    // The backend's name for the version, when that was last offered to savedVersions.
+}
+
+func (d *document) setLock(lock backend.LockState, readAt time.Time) {
+	d.lock, d.lockReadAt = lock, readAt
+	if d.version != nil && d.lockIsElsewhere {
+		d.lock = max(lock, backend.LockUnknown)
+	}
 }
 
 // version is one content of a document, split by target.
@@ -39,6 +47,8 @@ type version struct {
 	lockIsElsewhere bool
 	// mayGainTargets is set if a target that is added to the config could have a part of it.
 	mayGainTargets bool
+	// canBeSaved is set if a later process may use this in place of parsing the document.
+	canBeSaved bool
 }
 
 // parts returns each target's part of the document. It is empty for a nil or unread document.

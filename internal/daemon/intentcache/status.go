@@ -162,6 +162,9 @@ func (c *Cache) overallCondition() *overall {
 			all.failingFromStart = firstByName(all.failingFromStart, p, condition.failingSince)
 		}
 	}
+	if deadline := c.progressAt.Add(SourceTimeout); all.unanswered != nil && deadline.After(all.loadingUntil) {
+		all.loadingUntil = deadline
+	}
 	c.overall = all
 	return all
 }
@@ -172,6 +175,16 @@ func (o *overall) neverRead(now time.Time) *assess.UnreadableIntent {
 		return o.unanswered
 	}
 	return o.failingFromStart
+}
+
+// noteProgress keeps a large fleet's intents from counting as unanswered while they are still being parsed.
+func (c *Cache) noteProgress() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Once the wait is over it does not begin again, or an intent that does not answer would look readable for a while.
+	if now := time.Now(); now.Sub(c.progressAt) >= time.Second && now.Before(c.overallCondition().loadingUntil) {
+		c.progressAt, c.overall = now, nil
+	}
 }
 
 // Loading reports whether an intent's first answer is still worth waiting for.

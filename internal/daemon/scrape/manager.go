@@ -33,6 +33,8 @@ type Options struct {
 	Configs *history.Configs
 	// Member is nil for a daemon that runs alone.
 	Member *cluster.Member
+	// IntentDir is where parsed intents are kept for a restart. It may be empty.
+	IntentDir string
 	// Release is netdrift's version.
 	Release string
 	Log     *slog.Logger
@@ -73,7 +75,7 @@ func NewManager(options Options) *Manager {
 		connecting: make(chan struct{}, maxConnecting), refreshing: make(chan struct{}, maxRefreshing),
 		hashing: make(chan struct{}, 1),
 	}
-	m.intents = intentcache.New(m)
+	m.intents = intentcache.New(m, intentcache.Options{Dir: options.IntentDir, Release: options.Release})
 	m.heartbeat.Store(time.Now().Unix())
 	return m
 }

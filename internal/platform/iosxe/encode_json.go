@@ -10,23 +10,37 @@ import (
 
 // Encode writes a tree as indented RFC 7951 JSON or, if that is all it holds, as a running configuration.
 func (p *Platform) Encode(tree model.Node) ([]byte, error) {
+	text, isJSON := p.encode(tree)
+	if !isJSON {
+		return text, nil
+	}
+	err := text.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true))
+	return append(text, '\n'), err
+}
+
+// EncodeCompact is Encode without the indentation, for what only Decode reads.
+func (p *Platform) EncodeCompact(tree model.Node) []byte {
+	text, _ := p.encode(tree)
+	return text
+}
+
+func (p *Platform) encode(tree model.Node) (text jsontext.Value, isJSON bool) {
 	cli := tree.Get(running.Root)
 	if cli.Exists() {
 		tree = tree.Without(model.Path{cli.Step})
 	}
-	text := jsontext.Value(`{"` + NativeRoot + `":{}}`)
+	text = jsontext.Value(`{"` + NativeRoot + `":{}}`)
 	switch {
 	case tree.HasChildren():
 		text = p.EncodeJSON(tree)
 	case cli.Exists():
-		return []byte(running.Encode(cli)), nil
+		return []byte(running.Encode(cli)), false
 	}
 	if cli.Exists() {
 		text, _ = jsontext.AppendQuote(append(text[:len(text)-1], `,"`+textMember+`":`...), running.Encode(cli)) // it is valid UTF-8
 		text = append(text, '}')
 	}
-	err := text.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true))
-	return append(text, '\n'), err
+	return text, true
 }
 
 // EncodeJSON is the inverse of DecodeAt: the JSON_IETF content of a node, or for the top of a tree a whole document.
@@ -34,10 +48,14 @@ func (*Platform) EncodeJSON(node model.Node) []byte {
 	if !node.Exists() {
 		return []byte("{}")
 	}
-	return appendJSON(nil, node)
+	return new(jsonEncoder).appendNode(nil, node)
 }
 
-func appendJSON(to []byte, node model.Node) []byte {
+type jsonEncoder struct {
+	open []model.Node // the children of each node that is being written
+}
+
+func (e *jsonEncoder) appendNode(to []byte, node model.Node) []byte {
 	s := node.Schema
 	switch {
 	case holdsValue(s):
@@ -57,28 +75,32 @@ func appendJSON(to []byte, node model.Node) []byte {
 		appendName(key.schema)
 		to = appendJSONValue(to, key.schema, key.value)
 	}
-	for children := node.Sorted(); len(children) > 0; {
+	above := len(e.open)
+	e.open = node.AppendSorted(e.open)
+	for children := e.open[above:]; len(children) > 0; {
 		first, n := children[0].Schema, 1
 		for n < len(children) && children[n].Schema == first {
 			n++
 		}
-		if appendName(first); isList(first) {
-			to = appendJSONArray(to, children[:n])
+		appendName(first)
+		if isList(first) {
+			to = e.appendArray(to, children[:n])
 		} else {
-			to = appendJSON(to, children[0])
+			to = e.appendNode(to, children[0])
 		}
 		children = children[n:]
 	}
+	e.open = e.open[:above]
 	return append(to, '}')
 }
 
-func appendJSONArray(to []byte, entries []model.Node) []byte {
+func (e *jsonEncoder) appendArray(to []byte, entries []model.Node) []byte {
 	to = append(to, '[')
 	for i, entry := range entries {
 		if i > 0 {
 			to = append(to, ',')
 		}
-		to = appendJSON(to, entry)
+		to = e.appendNode(to, entry)
 	}
 	return append(to, ']')
 }

@@ -16,7 +16,8 @@ import (
 // leafType is a leaf's YANG type.
 type leafType struct{ catalog.Type }
 
-var leafTypes sync.Map // catalog.Ref to leafType
+// These map the catalog.Ref of a type, and of a leaf, to its leafType.
+var leafTypes, typesByLeaf sync.Map
 
 func typeOf(ref catalog.Ref) leafType {
 	cached, ok := leafTypes.Load(ref)
@@ -32,10 +33,15 @@ func typeOfLeaf(s *model.Schema) leafType {
 	if s.Adopted() {
 		return leafType{}
 	}
-	if ref := refOf(s).Node().Type; ref != 0 {
-		return typeOf(ref)
+	if cached, ok := typesByLeaf.Load(refOf(s)); ok {
+		return cached.(leafType)
 	}
-	return leafType{}
+	var t leafType
+	if ref := refOf(s).Node().Type; ref != 0 {
+		t = typeOf(ref)
+	}
+	typesByLeaf.Store(refOf(s), t)
+	return t
 }
 
 func (t leafType) has(member string) bool    { return slices.Contains(t.Members, member) }
@@ -47,8 +53,7 @@ func isIntegerType(member string) bool {
 
 // isBare reports whether RFC 7951 writes the value without quotes. In a union, the first member that fits decides.
 func (t leafType) isBare(value string) bool {
-	number, err := strconv.ParseInt(value, 10, 64)
-	isNumber := err == nil && strconv.FormatInt(number, 10) == value
+	number, isNumber := plainInteger(value)
 	for _, member := range t.Members {
 		switch {
 		case member == "string":
@@ -56,10 +61,20 @@ func (t leafType) isBare(value string) bool {
 		case member == "boolean" && (value == "true" || value == "false"):
 			return true
 		case isNumber && isIntegerType(member) && withinBounds(member, number):
-			return !strings.Contains(strings.Fields(member)[0], "64")
+			name, _, _ := strings.Cut(member, " ")
+			return !strings.Contains(name, "64")
 		}
 	}
 	return false
+}
+
+// plainInteger reads a number that is written as JSON would write it.
+func plainInteger(value string) (int64, bool) {
+	if strings.TrimLeft(value, "-0123456789") != "" {
+		return 0, false // Most values are text, for which ParseInt would allocate an error.
+	}
+	number, err := strconv.ParseInt(value, 10, 64)
+	return number, err == nil && strconv.FormatInt(number, 10) == value
 }
 
 func withinBounds(member string, number int64) bool {

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // AllAttributes stands for every attribute, as `all` does in ignore_changes.
 const AllAttributes = "*"
@@ -19,7 +22,22 @@ func (a Attributes) Contains(attribute string) bool {
 	return false
 }
 
+// WithoutIndexes returns the set as claims and gaps name attributes: entries.description for entries.0.description.
+func (a Attributes) WithoutIndexes() Attributes {
+	isIndex := func(name string) bool { return strings.Trim(name, "0123456789") == "" }
+	named := make(Attributes, len(a))
+	for i, member := range a {
+		named[i] = strings.Join(slices.DeleteFunc(strings.Split(member, "."), isIndex), ".")
+	}
+	return named
+}
+
 // ignores reports whether the cursor's claims come from an attribute that its owner has under ignore_changes.
 func (c Cursor) ignores() bool {
 	return c.owner != nil && c.owner.Ignores != nil && c.owner.Ignores.Contains(c.attribute)
+}
+
+// ignoresAnElement is ignores for an attribute that is ignored in some elements of its list, where its value is Unknown.
+func (c Cursor) ignoresAnElement() bool {
+	return c.owner != nil && c.owner.Ignores != nil && c.owner.Ignores.WithoutIndexes().Contains(c.attribute)
 }

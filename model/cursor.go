@@ -276,7 +276,7 @@ func (c Cursor) takeOver() {
 }
 
 func (c Cursor) demand(demand Demand, value string) Cursor {
-	if c.ignores() {
+	if c.ignores() || demand == Withheld && c.ignoresAnElement() {
 		demand, value = Tolerated, ""
 	}
 	claim := c.claim

@@ -7,7 +7,6 @@ import (
 
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/internal/platform"
-	"github.com/netdrift/netdrift/internal/text/jsondoc"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -39,7 +38,6 @@ func (e *Expectation) declareResource(owner *model.Owner, resource model.Resourc
 	p := e.Target.Platform
 	if len(resource.Ignores) > 0 {
 		owner.Ignores = new(withSynonyms(p, resource))
-		resource.Attributes = reachIgnored(resource.Attributes, *owner.Ignores)
 	}
 	gaps := p.Declare(e.Claims, owner, resource, live)
 	if resource.Uncreated {
@@ -54,10 +52,7 @@ func (e *Expectation) declareResource(owner *model.Owner, resource model.Resourc
 		return gaps
 	}
 
-	var named model.Attributes // as gaps name them, without indexes
-	for _, path := range *owner.Ignores {
-		named = append(named, strings.Join(slices.DeleteFunc(strings.Split(path, "."), isNumber), "."))
-	}
+	named := owner.Ignores.WithoutIndexes()
 	gaps = slices.DeleteFunc(gaps, func(gap platform.Gap) bool { return named.Contains(gap.Attribute) })
 	detail := "ignore_changes"
 	if place := e.DocumentOf(owner).Places.Block(owner.Address); place != nil {
@@ -69,41 +64,12 @@ func (e *Expectation) declareResource(owner *model.Owner, resource model.Resourc
 	return gaps
 }
 
-func isNumber(name string) bool { return strings.Trim(name, "0123456789") == "" }
-
 func withSynonyms(p platform.Platform, resource model.Resource) model.Attributes {
 	all := slices.Clone(resource.Ignores)
 	for _, path := range resource.Ignores {
 		all = append(all, platform.Synonyms(p, resource.Type, path)...)
 	}
 	return all
-}
-
-// reachIgnored makes unknown the ignored values that the owner's Ignores would not reach: one that is null declares no node,
-// and claims do not say from which element of a list they come. Other values stay, since they may locate the resource.
-func reachIgnored(attributes []byte, ignores model.Attributes) []byte {
-	values, err := jsondoc.Parse(attributes)
-	if err != nil {
-		return attributes
-	}
-	unknown := jsondoc.Value{Kind: jsondoc.Unknown, Text: model.Unknown}
-	for value := range values.All() {
-		if ignores.Contains(value.Name) && (value.Is(jsondoc.Null) || value.Text == "" && len(value.Items) == 0) {
-			values.Set(value.Name, unknown)
-		}
-	}
-	for _, ignored := range ignores {
-		path := strings.Split(ignored, ".")
-		parent, last := values.At(path[:len(path)-1]...), path[len(path)-1]
-		switch value := parent.Get(last); {
-		case len(path) == 1:
-		case parent.Is(jsondoc.Array) && value != nil:
-			*value = unknown
-		case parent.Is(jsondoc.Object) && (!value.IsSet() || slices.ContainsFunc(path, isNumber)):
-			parent.Set(last, unknown)
-		}
-	}
-	return values.JSON()
 }
 
 // noteAmended records that the code, or a plan beside the state, changes or deletes a resource. stored holds the state's claims.

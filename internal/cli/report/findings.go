@@ -135,11 +135,12 @@ func (p *Printer) finding(f *pb.Finding) {
 	if f.GetOnApply() != "" {
 		p.field("apply", yellow.of(onApply(f)))
 	}
-	if f.GetCause() != "" {
+	switch {
+	case f.GetCause() != "":
 		p.field("id", plain.of(f.GetId()), faint.of("  "+p.history(f)))
-	} else if f.GetChangedBy() != "" {
+	case f.GetChangedBy() != "":
 		p.field("id", plain.of(f.GetId()), faint.of("  changed by "+f.GetChangedBy()))
-	} else if f.GetId() != "" {
+	case f.GetId() != "":
 		p.field("id", plain.of(f.GetId()))
 	}
 	if p.Fixes {

@@ -100,13 +100,17 @@ func (b *benchmark) race(size Size, interval time.Duration, trials ...trial) {
 			}
 			b.report(f)
 		}
+		if t.name == "drift-paced" {
+			cost, base := percentile(costs[entry{t.name, netdrift}], 50), percentile(costs[entry{t.name, tuned}], 50)
+			b.report(figure{"    netdrift, against the fixed window", float64(cost) / float64(base), "×", 1.1, fmt.Sprintf("%v against %v", brief(cost), brief(base))})
+		}
 	}
 }
 
 func (b *benchmark) startSubject(subject string, f fleet, interval time.Duration) (p *process, stop func()) {
 	switch subject {
 	case netdrift:
-		d := b.startDaemon("small", f, fmt.Sprint("interval: ", interval))
+		d := b.startDaemon("small", f, layout{settings: fmt.Sprint("interval: ", interval)})
 		return d.process, d.stop
 	case gnmic:
 		p = startGNMIc(gnmic, b.dir, f.Access)
@@ -114,7 +118,7 @@ func (b *benchmark) startSubject(subject string, f fleet, interval time.Duration
 		p = startChild()
 		call[bool](p, "Subject.Client", Peer{f.Access, interval, subject == cached, subject == tuned})
 	}
-	f.awaitSubscribers()
+	f.awaitSubscribers(f.Targets)
 	if interval < time.Hour {
 		time.Sleep(2 * interval) // until every device is polled
 	}

@@ -48,7 +48,7 @@ func (b *benchmark) fabric() {
 	live, state := fabricFiles()
 	fabric := must(apic.Start(live, apic.Options{Username: "bench", Password: password}))
 	defer fabric.Close()
-	d := runningDaemon{dir: must(os.MkdirTemp(b.dir, "")), web: freeAddress(), nats: freeAddress()}
+	d := &runningDaemon{dir: must(os.MkdirTemp(b.dir, "")), web: freeAddress(), nats: freeAddress()}
 	config := fmt.Appendf(nil, "listen: %s\nnats: {listen: %q}\nstate_dir: data\nintents: [{name: fabric, source: state.json, target: dc}]\n"+
 		"targets: [{name: dc, apic: {urls: [%q]}, interval: %s, username: bench, password: %s, tls: {fingerprint: %q}}]\n",
 		d.web, d.nats, fabric.URLs()[0], b.interval, password, fabric.Fingerprint())

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"strconv"
@@ -193,6 +194,20 @@ func startFleet(size Size) fleet {
 
 func (f fleet) counts() Counts { return call[Counts](f.process, "Fleet.Count", true) }
 
-func (f fleet) awaitSubscribers() {
-	await("every device to have a subscriber", 50*time.Millisecond, func() bool { return f.counts().Subscribed == f.Targets })
+func (f fleet) awaitSubscribers(count int) {
+	await("every device to have a subscriber", 50*time.Millisecond, func() bool { return f.counts().Subscribed == count })
+}
+
+// drift makes a change, and returns the delay of each of its findings.
+func (f fleet) drift(change Change, delays <-chan time.Duration) (heard []time.Duration) {
+	call[bool](f.process, "Fleet.Drift", change)
+	for timeout := time.After(patience); len(heard) < change.Devices; {
+		select {
+		case delay := <-delays:
+			heard = append(heard, delay)
+		case <-timeout:
+			check(errors.New("a change on a device never reached the subscriber"))
+		}
+	}
+	return heard
 }

@@ -28,6 +28,8 @@ type benchmark struct {
 	targets          []int
 	leaves           int
 	polled, streams  int
+	intents, entries int
+	rows             int
 	rounds, changes  int
 	lap, interval    time.Duration
 	unlimited        bool
@@ -50,13 +52,16 @@ func main() {
 
 func configure(arguments []string) *benchmark {
 	b, flags := &benchmark{}, flag.NewFlagSet("bench", flag.ExitOnError)
-	parts := flags.String("parts", "trees,reads,updates,fleets,fabric,diff", "what to measure")
-	targets := flags.String("targets", "200,2000", "the sizes of the fleets")
+	parts := flags.String("parts", "trees,reads,updates,fleets,intents,baseline,tenfold,history,fabric,diff", "what to measure")
+	targets := flags.String("targets", "2000", "the sizes of the fleets")
 	flags.IntVar(&b.leaves, "leaves", 5000, "the leaves of one device")
 	flags.IntVar(&b.polled, "polled", 100, "the devices that share the reads")
 	flags.IntVar(&b.streams, "streams", 10, "the devices that share the updates")
+	flags.IntVar(&b.intents, "intents", 2000, "the targets that have an intent each")
+	flags.IntVar(&b.entries, "entries", 1000, "the size of the inputs that are then made ten times as large")
+	flags.IntVar(&b.rows, "rows", 1_000_000, "the rows of the history")
 	flags.IntVar(&b.rounds, "rounds", 3, "how often each program takes each load")
-	flags.DurationVar(&b.lap, "lap", 2*time.Second, "how long one load lasts, roughly")
+	flags.DurationVar(&b.lap, "lap", time.Second, "how long one load lasts, roughly")
 	flags.DurationVar(&b.interval, "interval", time.Minute, "between a fleet's reads, and so how long it is watched")
 	flags.IntVar(&b.changes, "changes", 500, "the most lone changes to time")
 	flags.BoolVar(&b.unlimited, "unlimited", false, "give the daemon no memory limit")
@@ -81,7 +86,10 @@ func (b *benchmark) run(out io.Writer) {
 	}()
 	load, _, _ := strings.Cut(string(must(os.ReadFile("/proc/loadavg"))), " ")
 	fmt.Fprintf(out, "%s, %d cores, load %s at the start\n", runtime.Version(), runtime.NumCPU(), load)
-	parts := map[string]func(){"trees": b.trees, "reads": b.reads, "updates": b.updates, "fleets": b.fleets, "fabric": b.fabric, "diff": b.diff}
+	parts := map[string]func(){
+		"trees": b.trees, "reads": b.reads, "updates": b.updates, "fleets": b.fleets, "intents": b.intentEach,
+		"baseline": b.baseline, "tenfold": b.tenfold, "history": b.history, "fabric": b.fabric, "diff": b.diff,
+	}
 	if i := slices.IndexFunc(b.parts, func(name string) bool { return parts[name] == nil }); i >= 0 {
 		check(fmt.Errorf("there is no part %q", b.parts[i]))
 	}
@@ -109,7 +117,7 @@ func (b *benchmark) report(f figure) {
 			b.missed++
 		}
 	}
-	fmt.Fprintf(b.out, "%-54s %8.2f%-12s %-19s %s\n", f.work, f.value, f.unit, verdict, f.detail)
+	fmt.Fprintf(b.out, "%-58s %8.2f%-12s %-19s %s\n", f.work, f.value, f.unit, verdict, f.detail)
 }
 
 // diff reports the command's own Go benchmark, which needs the corpus.

@@ -23,8 +23,9 @@ func TestMain(m *testing.M) {
 // The run itself fails on a finding that is wrong or never comes. No figure is held to its target here.
 func TestSmallRunReportsEveryRow(t *testing.T) {
 	var out strings.Builder
-	configure(strings.Fields("-parts trees,reads,updates,fleets -targets 25 -leaves 400 -polled 3 -streams 2 -rounds 1 -lap 20ms -interval 1s")).run(&out)
-	for _, want := range []string{"a changed read", "by Get", "in a flood", cached, "25 targets: all drift at once", "25 targets: peak RSS", "of 11 targets met"} {
+	configure(strings.Fields("-parts trees,reads,updates,fleets,intents,baseline,tenfold,history -intents 5 -entries 10 -rows 4000 -changes 2 -targets 25 -leaves 400 -polled 3 -streams 2 -rounds 1 -lap 20ms -interval 1s")).run(&out)
+	for _, want := range []string{"a changed read", "by Get", "in a flood", cached, "25 targets: all drift at once", "25 targets: peak RSS", "25 targets: restart",
+		"adding one target", "with baselines", "static ports", "the fleet's report", "of 22 targets met"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("the report lacks %q:\n%s", want, &out)
 		}
@@ -92,7 +93,7 @@ func BenchmarkStreamedLeaf(b *testing.B) {
 func BenchmarkBytesPerLeaf(b *testing.B) {
 	var live, declared float64
 	for b.Loop() {
-		live, declared = bytesPerLeaf(5000, device.tree), declaredEvery*bytesPerLeaf(5000, device.claims)
+		live, declared = bytesPerLeaf(5000, device.tree), declaredEvery*bytesPerLeaf(5000, device.expectation)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(live, "B/live-leaf")

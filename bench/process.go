@@ -121,3 +121,13 @@ func (p *Profiler) Stop(path string, _ *bool) error {
 	check(pprof.WriteHeapProfile(heap))
 	return heap.Close()
 }
+
+// Held returns the bytes of the live heap and of the stacks.
+func (*Profiler) Held(_ bool, bytes *uint64) error {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // The first leaves the pools full.
+	runtime.ReadMemStats(&stats)
+	*bytes = stats.HeapAlloc + stats.StackInuse
+	return nil
+}

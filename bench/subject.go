@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/openconfig/gnmi/cache"
@@ -22,12 +23,24 @@ import (
 )
 
 // Subject makes a child one of the programs that are measured.
-type Subject struct{}
+type Subject struct {
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
 
 // Daemon is `netdrift run`. Running it here, and not from its own binary, lets it be profiled.
-func (Subject) Daemon(configPath string, _ *bool) error {
+func (s *Subject) Daemon(configPath string, _ *bool) error {
 	log := slog.New(slog.NewTextHandler(must(os.Create(filepath.Join(filepath.Dir(configPath), "log"))), nil))
-	go func() { check(daemon.Run(context.Background(), daemon.Options{ConfigPath: configPath, Log: log})) }()
+	var ctx context.Context
+	ctx, s.stop = context.WithCancel(context.Background())
+	s.running.Go(func() { check(daemon.Run(ctx, daemon.Options{ConfigPath: configPath, Log: log})) })
+	return nil
+}
+
+// Stop returns once the daemon has stopped.
+func (s *Subject) Stop(_ bool, _ *bool) error {
+	s.stop()
+	s.running.Wait()
 	return nil
 }
 
@@ -40,7 +53,7 @@ type Peer struct {
 }
 
 // Client subscribes to each device and polls it, as the daemon does.
-func (Subject) Client(peer Peer, _ *bool) error {
+func (*Subject) Client(peer Peer, _ *bool) error {
 	trust := must(config.TLS{Fingerprint: peer.Fingerprint}.Config())
 	options := []grpc.DialOption{grpc.WithTransportCredentials(credentials.NewTLS(trust)), grpc.WithNoProxy()}
 	if peer.Tuned {

@@ -35,11 +35,16 @@ func (d device) document() []byte {
 
 func (d device) tree() model.Node { return must(platform.Decode(d.document())) }
 
-func (d device) claims() *model.Claims {
+// claims returns them packed, as the daemon holds them.
+func (d device) claims() *model.Claims { return d.expectation().Claims }
+
+func (d device) expectation() *assess.Expectation {
 	target := assess.Target{Name: d.name(), Platform: platform}
 	parts, _, err := assess.SplitByTarget(must(intent.Parse(bytes.NewReader(state(d)), intent.Options{})), assess.Route{}, []assess.Target{target})
 	check(err)
-	return assess.Expect(target, []*assess.TargetIntent{parts[d.name()]}, model.Node{}).Claims
+	expectation := assess.Expect(target, []*assess.TargetIntent{parts[d.name()]}, model.Node{})
+	expectation.Pack()
+	return expectation
 }
 
 // changedRead returns the work of decoding and comparing a configuration with one drifted leaf, and the text of that.
@@ -98,7 +103,7 @@ func (b *benchmark) trees() {
 	b.ratio(fmt.Sprintf("a streamed leaf among %d, against among 1000", 20*b.leaves), 2, 20000, streamedLeaf(20*b.leaves), streamedLeaf(1000))
 	b.report(figure{"memory of a live leaf", bytesPerLeaf(b.leaves, device.tree), " B", 64, fmt.Sprintf("%d B of JSON", len(document)/b.leaves)})
 	b.report(figure{"    " + cached, bytesPerLeaf(b.leaves, device.cached), " B", 0, ""})
-	b.report(figure{"memory of a declared leaf", declaredEvery * bytesPerLeaf(b.leaves, device.claims), " B", 0, ""})
+	b.report(figure{"memory of a declared leaf", declaredEvery * bytesPerLeaf(b.leaves, device.expectation), " B", 64, ""})
 }
 
 // bytesPerLeaf returns the heap that it takes to hold something of several devices.

@@ -77,7 +77,7 @@ func (c *Copier) copyOnce(ctx context.Context) (more bool, err error) {
 	}
 	var entries []store.LogEntry
 	add := func(event *pb.Event, copied store.Position) {
-		if entry, err := encodeRow(event, copied); err == nil {
+		if entry, err := EncodeRow(event, copied); err == nil {
 			entries = append(entries, entry)
 		}
 	}

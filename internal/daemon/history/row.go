@@ -24,7 +24,8 @@ const (
 	noTarget = "="
 )
 
-func encodeRow(event *pb.Event, copied store.Position) (store.LogEntry, error) {
+// EncodeRow returns the entry of the log that holds an event.
+func EncodeRow(event *pb.Event, copied store.Position) (store.LogEntry, error) {
 	data := binary.BigEndian.AppendUint64([]byte{rowFormat}, copied.Sequence)
 	var nanoseconds int64
 	if !copied.Time.IsZero() {

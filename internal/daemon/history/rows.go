@@ -48,7 +48,7 @@ func (r *Rows) Add(ctx context.Context, event *pb.Event) error {
 		if err != nil {
 			return err
 		}
-		entry, err := encodeRow(event, at.copied)
+		entry, err := EncodeRow(event, at.copied)
 		if err != nil {
 			return err
 		}

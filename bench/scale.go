@@ -59,6 +59,9 @@ func (b *benchmark) fleet(size Size) {
 	b.report(figure{title + "start, until all are judged", d.startUp.Seconds(), " s", aim.start, fmt.Sprint(brief(cpu), " of CPU")})
 	b.report(figure{title + "CPU from then on", 100 * busy, "% of a core", 0, "interval " + strings.Replace(b.interval.String(), "m0s", "m", 1)})
 
+	held := float64(call[uint64](d.process, "Profiler.Held", true))
+	b.report(figure{title + "live heap and stacks, for each", held / float64(size.Targets) / 1000, " kB", 0, ""})
+
 	stop()
 	d.shutDown()
 	d.start(b.profiles, name+"-restart", f)

@@ -10,15 +10,16 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// setAttributes gives a resource a compact copy of its attributes, and the device that they name.
+// setAttributes gives a resource a compact copy of its attributes, which must be valid JSON, and the device that they name.
 func setAttributes(resource *model.Resource, attributes jsontext.Value) error {
 	var named struct {
 		Device any `json:"device"`
 	}
-	if attributes.Kind() != '{' || attributes.Compact() != nil || json.Unmarshal(deviceMember(attributes), &named) != nil {
+	compact := withoutSpace(attributes)
+	if attributes.Kind() != '{' || json.Unmarshal(deviceMember(compact), &named) != nil {
 		return fmt.Errorf("%s: its attributes are not an object with distinct names", resource.Address)
 	}
-	resource.Attributes = bytes.Clone(attributes)
+	resource.Attributes = compact
 	resource.Device, _ = named.Device.(string)
 	if resource.Device == model.Unknown {
 		resource.Device = UnknownDevice
@@ -59,13 +60,34 @@ func deviceMember(object []byte) []byte {
 
 // quotedAt returns the string of valid JSON that starts at an offset, with its quotes.
 func quotedAt(text []byte, start int) []byte {
-	end := start + 1
-	for ; text[end] != '"'; end++ {
-		if text[end] == '\\' {
-			end++
+	for end := start + 1; ; end++ {
+		end += bytes.IndexByte(text[end:], '"')
+		escapes := 0
+		for text[end-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return text[start : end+1]
 		}
 	}
-	return text[start : end+1]
+}
+
+// withoutSpace returns a compact copy of valid JSON. The library's Compact would check it all once more, at three times the cost.
+func withoutSpace(text []byte) []byte {
+	compact, start := make([]byte, 0, len(text)), 0
+	for at := 0; at < len(text); at++ {
+		switch text[at] {
+		case '"':
+			at += len(quotedAt(text, at)) - 1
+		case ' ', '\n', '\t', '\r':
+			compact, start = append(compact, text[start:at]...), at+1
+		}
+	}
+	compact = append(compact, text[start:]...)
+	if len(compact) < len(text) {
+		return bytes.Clone(compact)
+	}
+	return compact
 }
 
 // UnknownDevice is the Device of a resource whose device a plan does not know yet.

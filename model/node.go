@@ -148,18 +148,7 @@ func (n Node) Children() iter.Seq[Node] {
 }
 
 // Sorted returns the children by name, and the entries of one list by their place or else by their keys.
-func (n Node) Sorted() []Node { return n.AppendSorted(nil) }
-
-// AppendSorted is Sorted for a walk of a whole tree, which can then use one slice for all levels.
-func (n Node) AppendSorted(to []Node) []Node {
-	start, children := len(to), n.children()
-	children.each(func(r record, below *block) bool {
-		to = append(to, n.unpack(r, below))
-		return true
-	})
-	slices.SortFunc(to[start:], CompareSiblings)
-	return to
-}
+func (n Node) Sorted() []Node { return slices.SortedFunc(n.Children(), CompareSiblings) }
 
 // CompareSiblings is the order of Sorted.
 func CompareSiblings(a, b Node) int {

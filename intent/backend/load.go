@@ -8,6 +8,7 @@ import (
 	"hash/maphash"
 	"io"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -166,12 +167,18 @@ func (s *source) start(ctx context.Context, name string, takeTurn func() bool) *
 	return l
 }
 
+// heads holds the buffers for the starts of documents, of which intent.Parse keeps nothing.
+var heads = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // parse returns errUnchanged for content that has the known hash. The hash of long content is 0.
 func (s *source) parse(name string, content io.Reader, known uint64) (document *intent.Document, hash uint64, err error) {
-	head, err := io.ReadAll(io.LimitReader(content, maxPrehashed))
-	if err != nil {
+	buffer, _ := heads.Get().(*bytes.Buffer)
+	defer heads.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(io.LimitReader(content, maxPrehashed)); err != nil {
 		return nil, 0, err
 	}
+	head := buffer.Bytes()
 	whole := io.MultiReader(bytes.NewReader(head), content)
 	if len(head) < maxPrehashed {
 		hash, whole = maphash.Bytes(s.seed, head), bytes.NewReader(head)

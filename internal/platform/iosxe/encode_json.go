@@ -1,6 +1,8 @@
 package iosxe
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/netdrift/netdrift/internal/platform/iosxe/catalog"
@@ -9,8 +11,8 @@ import (
 )
 
 // Encode writes a tree as indented RFC 7951 JSON or, if that is all it holds, as a running configuration.
-func (p *Platform) Encode(tree model.Node) ([]byte, error) {
-	text, isJSON := p.encode(tree)
+func (*Platform) Encode(tree model.Node) ([]byte, error) {
+	text, isJSON := new(jsonEncoder).document(tree)
 	if !isJSON {
 		return text, nil
 	}
@@ -18,13 +20,14 @@ func (p *Platform) Encode(tree model.Node) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-// EncodeCompact is Encode without the indentation, for what only Decode reads.
-func (p *Platform) EncodeCompact(tree model.Node) []byte {
-	text, _ := p.encode(tree)
+// EncodeCompact is Encode for what only Decode reads. It has no indentation, and keeps the order in which the device
+// gave its nodes, so that those which have not changed decode to the Same as the device's.
+func (*Platform) EncodeCompact(tree model.Node) []byte {
+	text, _ := (&jsonEncoder{keepsOrder: true}).document(tree)
 	return text
 }
 
-func (p *Platform) encode(tree model.Node) (text jsontext.Value, isJSON bool) {
+func (e *jsonEncoder) document(tree model.Node) (text jsontext.Value, isJSON bool) {
 	cli := tree.Get(running.Root)
 	if cli.Exists() {
 		tree = tree.Without(model.Path{cli.Step})
@@ -32,7 +35,7 @@ func (p *Platform) encode(tree model.Node) (text jsontext.Value, isJSON bool) {
 	text = jsontext.Value(`{"` + NativeRoot + `":{}}`)
 	switch {
 	case tree.HasChildren():
-		text = p.EncodeJSON(tree)
+		text = e.appendNode(nil, tree)
 	case cli.Exists():
 		return []byte(running.Encode(cli)), false
 	}
@@ -52,14 +55,62 @@ func (*Platform) EncodeJSON(node model.Node) []byte {
 }
 
 type jsonEncoder struct {
-	open []model.Node // the children of each node that is being written
+	keepsOrder bool
+	open       []model.Node // the children of each node that is being written
+	members    map[*model.Schema]jsonMember
+}
+
+// jsonMember is what the encoder has looked up about a schema node.
+type jsonMember struct {
+	name []byte // quoted, and with its colon
+	leafType
+}
+
+func (e *jsonEncoder) member(s *model.Schema) jsonMember {
+	member, known := e.members[s]
+	if !known {
+		if e.members == nil {
+			e.members = map[*model.Schema]jsonMember{}
+		}
+		member = jsonMember{name: append(appendQuoted(nil, wireName(s)), ':')}
+		if holdsValue(s) {
+			member.leafType = typeOfLeaf(s)
+		}
+		e.members[s] = member
+	}
+	return member
+}
+
+// openChildren returns a node's children with the entries of each list together, and in their order.
+func (e *jsonEncoder) openChildren(node model.Node) []model.Node {
+	above := len(e.open)
+	for child := range node.Children() {
+		e.open = append(e.open, child)
+	}
+	children := e.open[above:]
+	if !e.keepsOrder || !areListsTogether(children) {
+		slices.SortFunc(children, model.CompareSiblings)
+	}
+	return children
+}
+
+func areListsTogether(siblings []model.Node) bool {
+	for i := 1; i < len(siblings); i++ {
+		s := siblings[i].Schema
+		isOfList := func(n model.Node) bool { return n.Schema == s }
+		if siblings[i-1].Schema == s && siblings[i-1].Place() > siblings[i].Place() ||
+			siblings[i-1].Schema != s && isList(s) && slices.ContainsFunc(siblings[:i], isOfList) {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *jsonEncoder) appendNode(to []byte, node model.Node) []byte {
 	s := node.Schema
 	switch {
 	case holdsValue(s):
-		return appendJSONValue(to, s, node.Value())
+		return e.member(s).appendJSON(to, node.Value())
 	case s.Shape == model.Presence && !node.HasChildren() && !hasFlag(s, catalog.Container):
 		return append(to, "[null]"...)
 	}
@@ -69,15 +120,14 @@ func (e *jsonEncoder) appendNode(to []byte, node model.Node) []byte {
 		if len(to) > start {
 			to = append(to, ',')
 		}
-		to = append(appendQuoted(to, wireName(s)), ':')
+		to = append(to, e.member(s).name...)
 	}
 	for _, key := range keyLeaves(node.Step) {
 		appendName(key.schema)
-		to = appendJSONValue(to, key.schema, key.value)
+		to = e.member(key.schema).appendJSON(to, key.value)
 	}
 	above := len(e.open)
-	e.open = node.AppendSorted(e.open)
-	for children := e.open[above:]; len(children) > 0; {
+	for children := e.openChildren(node); len(children) > 0; {
 		first, n := children[0].Schema, 1
 		for n < len(children) && children[n].Schema == first {
 			n++
@@ -105,8 +155,8 @@ func (e *jsonEncoder) appendArray(to []byte, entries []model.Node) []byte {
 	return append(to, ']')
 }
 
-func appendJSONValue(to []byte, s *model.Schema, value string) []byte {
-	switch t := typeOfLeaf(s); {
+func (t leafType) appendJSON(to []byte, value string) []byte {
+	switch {
 	case value == "" && t.has("empty"):
 		return append(to, "[null]"...)
 	case t.isBare(value):

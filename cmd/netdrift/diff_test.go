@@ -63,7 +63,7 @@ func TestDiff(t *testing.T) {
 		{"--intent yesterday --live today --strict", 0, []string{"(ndo): in sync"}},
 		{"--intent nowhere --intent state --live clean", 0, []string{"1 for no target here"}},
 		{"--intent - --live -", 1, []string{"only one file"}},
-		{"--intent state", 1, []string{`"live"`}},
+		{"--intent state", 1, []string{"needs --live"}},
 	} {
 		invoke(t, append([]string{"diff"}, strings.Fields(test.line)...)...).wants(test.status, test.texts...)
 	}

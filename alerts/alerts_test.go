@@ -27,14 +27,15 @@ import (
 
 // world is a store and a stream in memory, which can fail before or after they act.
 type world struct {
-	mu         sync.Mutex
-	values     map[string][]byte
-	revisions  map[string]uint64
-	revision   uint64
-	stream     []*pb.Event
-	brokerDown bool
-	maxPayload int
-	flaky      *rand.Rand
+	mu           sync.Mutex
+	values       map[string][]byte
+	revisions    map[string]uint64
+	revision     uint64
+	stream       []*pb.Event
+	streamNumber int64
+	brokerDown   bool
+	maxPayload   int
+	flaky        *rand.Rand
 }
 
 var errFault = errors.New("a fault")
@@ -110,6 +111,12 @@ func (w *world) Latest(context.Context, string) ([]byte, error) {
 	return protojson.Marshal(w.stream[len(w.stream)-1])
 }
 
+func (w *world) Stream() alerts.Stream {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return alerts.Stream{Created: time.Unix(w.streamNumber+1, 0)}
+}
+
 func (w *world) change(do func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -167,6 +174,7 @@ func (w *world) instance(t *testing.T, policy alerts.Policy) (*alerts.Manager, *
 		t.Fatal(err)
 	}
 	record.Update(time.Now(), func(tx *alerts.Tx) {
+		tx.Resume()
 		tx.SetStatus(&pb.Target{Name: "r1.lab", Platform: "iosxe", State: pb.StateInSync, Labels: map[string]string{"site": "lab"}})
 	})
 	go manager.Run(t.Context())
@@ -285,7 +293,8 @@ func TestAnInstanceThatSleptThroughARemovalPublishesNothing(t *testing.T) {
 		_, paused := w.instance(t, alerts.Policy{})
 		synctest.Wait()
 		_, successor := w.instance(t, alerts.Policy{})
-		equal(t, successor.Retire(t.Context()), nil)
+		_, err := successor.Retire(t.Context())
+		equal(t, err, nil)
 
 		raise(paused, "a", "1")
 		<-paused.Lost()
@@ -437,5 +446,91 @@ func TestAnEventThatIsTooLargeBlocksNothing(t *testing.T) {
 netdrift_events_shortened_total 2
 `
 		equal(t, testutil.CollectAndCompare(manager, strings.NewReader(want), "netdrift_events_shortened_total"), nil)
+	})
+}
+
+func TestWhatTheStreamHasLostIsAnnouncedAgain(t *testing.T) {
+	for name, restarts := range map[string]bool{"it is deleted while the daemon runs": false, "it is emptied while the daemon is down": true} {
+		t.Run(name, func(t *testing.T) {
+			testenv.Bubble(t, func(t *testing.T) {
+				w := newWorld()
+				_, record := w.instance(t, alerts.Policy{})
+				raise(record, "a", "1")
+				synctest.Wait()
+				w.change(func() { w.stream = nil })
+				if restarts {
+					record.Close(t.Context())
+					w.instance(t, alerts.Policy{})
+				} else {
+					w.change(func() { w.streamNumber++ })
+				}
+				time.Sleep(time.Minute)
+				equal(t, w.fold(t), map[string]string{"a": "1"})
+				equal(t, len(w.stream), 2)
+			})
+		})
+	}
+}
+
+func TestNoIDIsUsedTwiceAfterAllHasGoneBackInTime(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		w := newWorld()
+		_, record := w.instance(t, alerts.Policy{})
+		record.Close(t.Context())
+		values, stream := maps.Clone(w.values), slices.Clone(w.stream)
+		var ids []string
+		for _, finding := range []string{"a", "b"} {
+			w.change(func() { w.values, w.stream = maps.Clone(values), slices.Clone(stream) })
+			_, record = w.instance(t, alerts.Policy{})
+			raise(record, finding, "1")
+			record.Close(t.Context())
+			ids = append(ids, w.stream[len(w.stream)-1].Id)
+		}
+		if ids[0] == ids[1] {
+			t.Errorf("two events have the id %s", ids[0])
+		}
+	})
+}
+
+func TestATargetThatComesBackWithinAWeekResumes(t *testing.T) {
+	for away, want := range map[time.Duration]map[string]string{6 * 24 * time.Hour: {"a": "1"}, 8 * 24 * time.Hour: {}} {
+		testenv.Bubble(t, func(t *testing.T) {
+			w := newWorld()
+			manager := alerts.NewManager(w, w, slog.New(slog.DiscardHandler))
+			open := func() *alerts.Record {
+				record, err := manager.Open(t.Context(), alerts.TargetKey("r1.lab"))
+				equal(t, err, nil)
+				return record
+			}
+			record := open()
+			record.Update(time.Now(), func(tx *alerts.Tx) {
+				tx.SetStatus(&pb.Target{Name: "r1.lab"})
+				tx.Save("baseline", []byte("kept"))
+			})
+			raise(record, "a", "1")
+			_, err := record.Retire(t.Context())
+			equal(t, err, nil)
+			record.Close(t.Context())
+			equal(t, w.fold(t), map[string]string{})
+
+			time.Sleep(away)
+			_, record = w.instance(t, alerts.Policy{})
+			synctest.Wait()
+			equal(t, w.fold(t), want)
+			record.Update(time.Now(), func(tx *alerts.Tx) { equal(t, len(tx.Checkpoint()), len(want)) })
+		})
+	}
+}
+
+func TestAFlappingFindingThatSettlesOpenIsAnnouncedWithItsLatestValue(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		w := newWorld()
+		_, record := w.instance(t, alerts.Policy{FlapChanges: 2, FlapWindow: time.Minute, FlapHold: time.Minute})
+		for _, value := range []string{"1", "2", "3"} {
+			raise(record, "a", value)
+		}
+		time.Sleep(2 * time.Minute)
+		equal(t, w.story(), []string{"opened open flapping=false", "updated open flapping=true", "updated open flapping=false"})
+		equal(t, w.fold(t), map[string]string{"a": "3"})
 	})
 }

@@ -35,6 +35,8 @@ type Publisher interface {
 	Publish(ctx context.Context, message *nats.Msg) error
 	// Latest returns the body of the last message on a subject, which may hold wildcards, or nil.
 	Latest(ctx context.Context, subject string) ([]byte, error)
+	// Stream returns what is known of the stream, without asking the broker.
+	Stream() Stream
 }
 
 // Policy holds the settings that a reload may change.

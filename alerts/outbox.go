@@ -29,7 +29,7 @@ const (
 )
 
 func (r *Record) startFlush() {
-	if r.flushing || !r.dirty && len(r.stored.Outbox) == 0 || r.ctx.Err() != nil {
+	if r.flushing || !r.dirty && len(r.stored.Outbox) == 0 && !r.needsCheck() || r.ctx.Err() != nil {
 		return
 	}
 	r.flushing, r.idle = true, make(chan struct{})
@@ -41,6 +41,7 @@ func (r *Record) startFlush() {
 
 // flushOnce stores what has changed and publishes what is stored. It reports whether to go on.
 func (r *Record) flushOnce() bool {
+	started := time.Now()
 	batch, more, err := r.store()
 	if !more {
 		return false
@@ -52,7 +53,11 @@ func (r *Record) flushOnce() bool {
 		r.retry(err)
 		return true
 	}
-	if r.openedAt > 0 && r.ctx.Err() == nil {
+	r.mu.Lock()
+	r.storedAsOf = started
+	unchecked := r.needsCheck()
+	r.mu.Unlock()
+	if unchecked && r.ctx.Err() == nil {
 		if err := r.checkAgainstStream(); err != nil {
 			r.retry(err)
 		}
@@ -88,7 +93,7 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stored := r.stored
-	if r.ctx.Err() != nil || !r.dirty && len(stored.Outbox) == 0 && r.openedAt == 0 {
+	if r.ctx.Err() != nil || !r.dirty && len(stored.Outbox) == 0 && !r.needsCheck() {
 		r.flushing, stored.Outbox = false, slices.Clone(stored.Outbox)
 		close(r.idle)
 		return nil, nil, false
@@ -104,6 +109,9 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 	}
 	if offered == 0 && len(stored.Outbox) > 0 {
 		offered, stored.Offered, r.dirty = len(stored.Outbox), stored.Seq, true
+	}
+	if created := r.manager.publisher.Stream().Created; stored.StreamCreated == 0 && !created.IsZero() {
+		stored.StreamCreated = created.UnixNano() // This saves a new record a second write.
 	}
 	if r.dirty || len(stored.Outbox) > 0 && time.Since(r.savedAt) > fenceLife {
 		stored.Entries = slices.Collect(maps.Values(r.entries))

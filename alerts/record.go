@@ -44,20 +44,22 @@ type Record struct {
 	writers sync.WaitGroup
 
 	revision atomic.Uint64
-	// Only the running flush uses these.
+	// Only the running flush changes these.
 	savedAt  time.Time // when our latest successful write began, or zero
 	openedAt uint32    // the record's seq then, until the stream has been asked whether it has gone further
 
-	mu       sync.Mutex
-	stored   *recordpb.Record // without its entries
-	entries  map[string]*recordpb.Entry
-	shown    int                   // How many entries are findings to the outside.
-	classes  map[findingClass]bool // The classes of all findings that it has shown.
-	changes  uint64                // How many change events this instance has emitted.
-	dirty    bool
-	flushing bool
-	idle     chan struct{} // closed when the running flush ends
-	closed   bool
+	mu      sync.Mutex
+	stored  *recordpb.Record // without its entries
+	entries map[string]*recordpb.Entry
+	shown   int                   // How many entries are findings to the outside.
+	classes map[findingClass]bool // The classes of all findings that it has shown.
+	changes uint64                // How many change events this instance has emitted.
+	// storedAsOf is a time at which the store had all that the record had.
+	storedAsOf time.Time
+	dirty      bool
+	flushing   bool
+	idle       chan struct{} // closed when the running flush ends
+	closed     bool
 }
 
 // errLost means that another instance has taken a record over.
@@ -153,26 +155,20 @@ func (r *Record) Close(ctx context.Context) {
 	}
 }
 
-// Retire resolves the findings of a target that is no longer configured, and returns once that is published.
-// The record is emptied and not deleted, since its fence must still stop an earlier holder.
-func (r *Record) Retire(ctx context.Context) error {
-	r.mu.Lock()
-	stored := r.stored
-	retired := stored.Target == nil && len(stored.Checkpoint) == 0 && len(stored.Outbox) == 0
-	r.mu.Unlock()
-	if retired {
-		return nil
+// AwaitStored returns once all that has been changed in a record so far is in the store.
+func (m *Manager) AwaitStored(ctx context.Context, key Key) error {
+	r := m.ownRecord(key)
+	if r == nil {
+		return errLost
 	}
-	r.Update(time.Now(), func(tx *Tx) {
-		for id := range r.entries {
-			tx.Resolve(id, pb.ReasonTargetRemoved)
+	for called := time.Now(); ; pause(ctx, 2*time.Millisecond) {
+		r.mu.Lock()
+		stored := !r.flushing || r.storedAsOf.After(called)
+		r.mu.Unlock()
+		if stored || ctx.Err() != nil {
+			return cmp.Or(context.Cause(r.ctx), ctx.Err())
 		}
-		if stored.Target != nil {
-			tx.Emit(&pb.Event{Type: pb.TypeTargetRemoved})
-		}
-		stored.Target, stored.Checkpoint, stored.History, r.dirty, r.closed = nil, nil, nil, true, true
-	})
-	return r.drain(ctx)
+	}
 }
 
 func (r *Record) drain(ctx context.Context) error {

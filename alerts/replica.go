@@ -64,6 +64,6 @@ func (m *Manager) refresh(ctx context.Context, stored string, revision uint64) e
 func (m *Manager) keepReplica(r *Record) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.stored.Checkpoint, r.stored.Outbox = nil, nil
+	r.stored.Checkpoint, r.stored.Outbox, r.stored.Retired = nil, nil, nil
 	m.replicas[r.key] = r
 }

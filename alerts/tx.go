@@ -75,7 +75,7 @@ func (tx *Tx) SetStatus(status *pb.Target) {
 	old := stored.Target
 	stored.Target = status
 	if old == nil {
-		tx.Emit(&pb.Event{Type: pb.TypeTargetAdded})
+		tx.announceAnew()
 	} else if old.State != status.State || old.Error != status.Error || old.Capped != status.Capped ||
 		old.Instance != status.Instance || old.Coverage != status.Coverage || !maps.Equal(old.Labels, status.Labels) ||
 		old.GetUnsaved() != status.GetUnsaved() {
@@ -106,7 +106,9 @@ func (tx *Tx) Save(name string, value []byte) {
 func (tx *Tx) Emit(event *pb.Event) {
 	stored := tx.record.stored
 	stored.Seq++
-	event.Seq, event.Id, event.Time = stored.Seq, stored.Epoch+"-"+strconv.FormatUint(uint64(stored.Seq), 10), timestamppb.New(tx.now)
+	// The holder is new at each start, so a record that has gone back in time gives no id twice.
+	event.Id = stored.Epoch + "-" + stored.Holder[:8] + "-" + strconv.FormatUint(uint64(stored.Seq), 10)
+	event.Seq, event.Time = stored.Seq, timestamppb.New(tx.now)
 	event.Target, event.Platform, event.Labels = stored.Target.GetName(), stored.Target.GetPlatform(), stored.Target.GetLabels()
 	stored.Outbox = append(stored.Outbox, event)
 	tx.record.dirty = true

@@ -43,8 +43,11 @@ func daemonFlagsBeside(cmd *cobra.Command, configPath *string) *daemonAddress {
 	return a
 }
 
+// givenURL is empty where the daemon is that of the config.
+func (a *daemonAddress) givenURL() string { return cmp.Or(a.url, os.Getenv("NETDRIFT_URL")) }
+
 func (a *daemonAddress) client() (*web.Client, error) {
-	address := cmp.Or(a.url, os.Getenv("NETDRIFT_URL"))
+	address := a.givenURL()
 	// A config that merely lies here belongs to the local daemon, whose token is not for another.
 	var c *config.Config
 	if named := a.cmd.Flags().Changed("config"); named || address == "" {

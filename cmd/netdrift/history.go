@@ -153,15 +153,17 @@ func writeOut(cmd *cobra.Command, path string, content io.Reader) error {
 		_, err := io.Copy(cmd.OutOrStdout(), content)
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	// A failure must leave the file of last time as it was.
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
 	if err != nil {
 		return err
 	}
+	defer os.Remove(file.Name())
 	_, err = io.Copy(file, content)
-	if err != nil {
-		_ = file.Truncate(0) // The error that matters is the first.
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	return os.Rename(file.Name(), path)
 }
 
 // configurationAt asks the daemon for a target's configuration at the time that a flag gives.

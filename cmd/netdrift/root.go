@@ -32,7 +32,7 @@ To see it work, run "netdrift demo". To start on your own network, run "netdrift
 
 	addGroup(root, "Compare once", newCheckCommand(), newDiffCommand(), newCodifyCommand(), newSnapshotCommand())
 
-	addGroup(root, "Keep watch", newRunCommand(), newRemediateCommand())
+	addGroup(root, "Keep watch", newRunCommand(), newRemediateCommand(), newBackupCommand(), newRestoreCommand())
 
 	addGroup(root, "Ask a running daemon", newFindingsCommand(), newWatchCommand(), newHistoryCommand(), newReportCommand(),
 		newSilenceCommand(), newAcceptCommand(),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/netdrift/netdrift/internal/platform"
@@ -30,8 +31,8 @@ type UnreadableIntent struct {
 	Since time.Time
 }
 
-// Error says which intent cannot be read, and since when.
-func (u *UnreadableIntent) Error() string {
+// String says which intent cannot be read, and since when.
+func (u *UnreadableIntent) String() string {
 	if u.Since.IsZero() {
 		return fmt.Sprintf("the intent %s cannot be read", u.Name)
 	}
@@ -50,7 +51,7 @@ func Conclude(status *pb.Target, evidence Evidence) {
 	case evidence.ReadError != nil:
 		status.Reason, status.Error = pb.ReasonReadFailed, printable(evidence.ReadError.Error())
 	case evidence.Unreadable != nil:
-		status.Reason, status.Error = pb.ReasonIntentUnreadable, evidence.Unreadable.Error()
+		status.Reason, status.Error = pb.ReasonIntentUnreadable, evidence.Unreadable.String()
 	case hidden >= 0 && evidence.Findings == 0:
 		// What cannot be seen may have drifted, so the target cannot be called in sync.
 		gap := coverage.GetGaps()[hidden]
@@ -125,10 +126,7 @@ func IntentStatus(name string, listErr error, documents []DocumentStatus) (*pb.I
 // joinFirst lists a few failures, so that a glob of a thousand unreadable states gives a message that can be read.
 func joinFirst(failures []error) string {
 	const listed = 3
-	text := failures[0].Error()
-	for _, failure := range failures[1:min(len(failures), listed)] {
-		text += "; " + failure.Error()
-	}
+	text := strings.ReplaceAll(errors.Join(failures[:min(len(failures), listed)]...).Error(), "\n", "; ")
 	if len(failures) > listed {
 		text += fmt.Sprintf(" (and %d more documents)", len(failures)-listed)
 	}

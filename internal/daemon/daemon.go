@@ -47,6 +47,7 @@ type Daemon struct {
 	broker     *store.Broker
 	alerts     *alerts.Manager
 	notifier   *notify.Notifier
+	logs       map[string]*store.Log
 	rows       *history.Rows
 	configs    *history.Configs
 	copier     *history.Copier
@@ -144,11 +145,7 @@ func (d *Daemon) openStores() (err error) {
 		return err
 	}
 	d.cleanups = append(d.cleanups, d.broker.Close)
-	if c.Cluster.Name == "" {
-		d.bucket, err = store.OpenPrivate(d.dir, d.log)
-	} else {
-		d.bucket, err = store.OpenShared(c.NATS, c.Cluster.Name, d.log)
-	}
+	d.bucket, err = store.OpenBucket(c, d.dir, d.log)
 	if err != nil {
 		return err
 	}
@@ -229,8 +226,7 @@ func (d *Daemon) restore(ctx context.Context) error {
 
 // sharedMaskKey returns the cluster's key, which its first instance supplies.
 func (d *Daemon) sharedMaskKey(ctx context.Context) (model.MaskKey, error) {
-	const name = "key.mask"
-	value, revision, err := d.bucket.Get(ctx, name)
+	value, revision, err := d.bucket.Get(ctx, store.MaskKeyName)
 	if err != nil {
 		return model.MaskKey{}, err
 	}
@@ -245,7 +241,7 @@ func (d *Daemon) sharedMaskKey(ctx context.Context) (model.MaskKey, error) {
 	if revision != 0 {
 		d.log.Warn("the cluster's key for masks is damaged, and is restored from this instance's mask.key")
 	}
-	_, err = d.bucket.Put(ctx, name, key[:], revision)
+	_, err = d.bucket.Put(ctx, store.MaskKeyName, key[:], revision)
 	return key, err
 }
 
@@ -267,7 +263,8 @@ func (d *Daemon) startNotifying() error {
 
 func (d *Daemon) serve() error {
 	handler := web.NewHandler(web.Options{
-		Backend: d, History: d.rows, Configurations: d.configs, Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
+		Backend: d, History: d.rows, Configurations: d.configs, Backup: d.writeBackup,
+		Gatherer: d.metrics(), Logger: d.log, Version: d.options.Version, ConfigPath: d.options.ConfigPath,
 		Private:     d.first.NeedsLoginToRead(),
 		ReadToken:   func() (string, error) { return d.config.Load().Web.ReadToken.Read() },
 		ExternalURL: d.first.Web.ExternalURL,

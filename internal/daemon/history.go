@@ -16,14 +16,9 @@ import (
 
 // openHistory comes before the workers start, which add to it.
 func (d *Daemon) openHistory() error {
-	settings := d.first.History
-	keep := store.LogLimits{
-		MaxAge: settings.MaxAge, MaxBytes: int64(settings.MaxBytes),
-		MaxAgeDefaulted: settings.MaxAgeDefaulted, MaxBytesDefaulted: settings.MaxBytesDefaulted,
-	}
-	d.rows = history.NewRows(d.bucket.Log("HISTORY", keep))
-	keep.MaxAge += history.WholeEvery
-	d.configs = history.NewConfigs(d.bucket.Log("CONFIGS", keep), d.log)
+	d.logs = d.bucket.HistoryLogs(d.first.History)
+	d.rows = history.NewRows(d.logs[store.RowsLog])
+	d.configs = history.NewConfigs(d.logs[store.ConfigsLog], d.log)
 	d.background(d.configs.Run)
 	return nil
 }

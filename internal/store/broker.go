@@ -32,6 +32,7 @@ const (
 type Broker struct {
 	*conn
 	stream atomic.Pointer[jetstream.Stream]
+	seen   atomic.Pointer[alerts.Stream]
 }
 
 // OpenBroker starts the embedded broker, or turns to an external one without waiting for it.
@@ -124,6 +125,7 @@ func (b *Broker) declareStream(ctx context.Context, settings config.NATS) error 
 	}
 	if err == nil {
 		b.stream.Store(&stream)
+		b.seen.Store(&alerts.Stream{Created: stream.CachedInfo().Created, MaxAge: stream.CachedInfo().Config.MaxAge})
 	}
 	return err
 }
@@ -162,6 +164,14 @@ func (b *Broker) Publish(ctx context.Context, message *nats.Msg) error {
 		}
 		return err
 	}))
+}
+
+// Stream returns what was last seen of the stream.
+func (b *Broker) Stream() alerts.Stream {
+	if seen := b.seen.Load(); seen != nil {
+		return *seen
+	}
+	return alerts.Stream{}
 }
 
 // Latest returns the body of the stream's last message on a subject, which may hold wildcards, or nil.

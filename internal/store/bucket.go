@@ -20,6 +20,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/netdrift/netdrift/internal/config"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 // The first byte of a value says what follows.
@@ -38,6 +39,7 @@ type Bucket struct {
 	handles  atomic.Pointer[bucketHandles]
 	chunked  sync.Map // keys that may have chunks
 	damaged  atomic.Uint64
+	syncer   *syncer // It is nil where NATS is another's to run.
 }
 
 type bucketHandles struct {
@@ -45,12 +47,23 @@ type bucketHandles struct {
 	stream jetstream.Stream
 }
 
+// MaskKeyName is the key under which a cluster's bucket holds the key for masks.
+const MaskKeyName = "key.mask"
+
+// OpenBucket returns the bucket of a daemon with this config.
+func OpenBucket(c *config.Config, dir *Dir, log *slog.Logger) (*Bucket, error) {
+	if c.Cluster.Name == "" {
+		return OpenPrivate(dir, log)
+	}
+	return OpenShared(c.NATS, c.Cluster.Name, log)
+}
+
 // OpenPrivate returns the bucket of a daemon that runs alone. Its server has no port.
 func OpenPrivate(dir *Dir, log *slog.Logger) (*Bucket, error) {
 	log = log.With("nats", "store")
 	const name = "NETDRIFT_STATE"
 	path := filepath.Join(dir.path, "store")
-	_, unused := os.Stat(filepath.Join(path, server.JetStreamStoreDir, server.DEFAULT_GLOBAL_ACCOUNT, "streams", "KV_"+name))
+	_, unused := os.Stat(streamFolder(path, "KV_"+name))
 	embedded, err := startEmbedded(path, &server.Options{DontListen: true}, log)
 	if err != nil {
 		return nil, fmt.Errorf("state_dir: %w", err)
@@ -60,7 +73,10 @@ func OpenPrivate(dir *Dir, log *slog.Logger) (*Bucket, error) {
 		embedded.stop()
 		return nil, err
 	}
-	return openBucket(c, name, config.NATS{}, unused == nil), nil
+	b := openBucket(c, name, config.NATS{}, unused == nil)
+	// A record is cleared of the events that the stream has taken, so those must be on the disk first.
+	b.syncer = &syncer{folders: []string{streamFolder(filepath.Join(dir.path, "events"), pb.Stream), streamFolder(path, "KV_"+name)}}
+	return b, nil
 }
 
 // OpenShared returns a cluster's bucket. It does not wait for the servers.
@@ -124,9 +140,18 @@ func (b *Bucket) with(ctx context.Context, request func(context.Context, *bucket
 	return b.call(ctx, func(ctx context.Context) error { return request(ctx, b.handles.Load()) })
 }
 
-// write is with, for a request whose success shows that the store works.
+// write is with, for a request whose success shows that the store works. It returns once the write is on the disk.
 func (b *Bucket) write(ctx context.Context, request func(context.Context, *bucketHandles) error) error {
-	return b.markHealthy(b.with(ctx, request))
+	err := b.with(ctx, request)
+	if err == nil && b.syncer != nil {
+		err = b.syncer.sync()
+	}
+	return b.markHealthy(err)
+}
+
+// Clear removes every key.
+func (b *Bucket) Clear(ctx context.Context) error {
+	return b.write(ctx, func(ctx context.Context, kv *bucketHandles) error { return kv.stream.Purge(ctx) })
 }
 
 // Damaged counts the values that could not be read and were passed over, and the times that the whole bucket was lost.
@@ -269,7 +294,7 @@ func (b *Bucket) dropChunks(ctx context.Context, key string, before uint64) {
 
 // Delete removes a key if it is at that revision.
 func (b *Bucket) Delete(ctx context.Context, key string, revision uint64) error {
-	err := b.with(ctx, func(ctx context.Context, kv *bucketHandles) error {
+	err := b.write(ctx, func(ctx context.Context, kv *bucketHandles) error {
 		return kv.Delete(ctx, key, jetstream.LastRevision(revision))
 	})
 	if err == nil {

@@ -25,6 +25,9 @@ const (
 	maskKeyFile = "mask.key"
 )
 
+// ErrInUse means that a daemon holds the state directory.
+var ErrInUse = errors.New("in use by another netdrift")
+
 // Dir is a state directory, held by one daemon at a time.
 type Dir struct {
 	path       string
@@ -41,7 +44,7 @@ func OpenDir(path string) (*Dir, error) {
 	if held, err := d.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("state_dir: %w", err)
 	} else if !held {
-		return nil, fmt.Errorf("state_dir %s is in use by another netdrift", path)
+		return nil, fmt.Errorf("state_dir %s is %w", path, ErrInUse)
 	}
 	_, err := os.Stat(filepath.Join(path, "store"))
 	d.usedBefore = err == nil

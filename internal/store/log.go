@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/netdrift/netdrift/internal/config"
 )
 
 // ErrConflict means that somebody else has appended to a Log first.
@@ -23,14 +25,6 @@ type Log struct {
 	ready atomic.Bool
 }
 
-// LogLimits say how much a Log keeps. Past either limit, the oldest entries go.
-type LogLimits struct {
-	MaxAge   time.Duration
-	MaxBytes int64
-	// These mark a limit that the config leaves out. On external servers it then applies only when the stream is created.
-	MaxAgeDefaulted, MaxBytesDefaulted bool
-}
-
 // LogEntry is one message of a Log.
 type LogEntry struct {
 	// Subject is without the log's own prefix.
@@ -41,19 +35,44 @@ type LogEntry struct {
 }
 
 // Log returns the log of that name, such as HISTORY. Its stream is made when it is first used.
-func (b *Bucket) Log(name string, keep LogLimits) *Log {
+func (b *Bucket) Log(name string, keep config.History) *Log {
 	stream := strings.Replace(b.name, "STATE", name, 1)
 	external := b.embedded == nil
 	return &Log{
 		js: b.js,
 		config: jetstream.StreamConfig{
-			Name: stream, Subjects: []string{stream + ".>"}, MaxAge: keep.MaxAge, MaxBytes: keep.MaxBytes, Replicas: b.replicas,
+			Name: stream, Subjects: []string{stream + ".>"}, MaxAge: keep.MaxAge, MaxBytes: int64(keep.MaxBytes), Replicas: b.replicas,
 		},
 		limits: limits{
 			maxAge:   unlessDefaulted(external && keep.MaxAgeDefaulted, keep.MaxAge),
-			maxBytes: unlessDefaulted(external && keep.MaxBytesDefaulted, keep.MaxBytes),
+			maxBytes: unlessDefaulted(external && keep.MaxBytesDefaulted, int64(keep.MaxBytes)),
 		},
 	}
+}
+
+// The names of the history's logs.
+const (
+	RowsLog    = "HISTORY"
+	ConfigsLog = "CONFIGS"
+)
+
+// ConfigsOutlast is how much longer than the rows the configurations are kept, since each builds on earlier ones.
+const ConfigsOutlast = 30 * 24 * time.Hour
+
+// HistoryLogs returns the logs of the history by their names.
+func (b *Bucket) HistoryLogs(settings config.History) map[string]*Log {
+	longer := settings
+	longer.MaxAge += ConfigsOutlast
+	return map[string]*Log{RowsLog: b.Log(RowsLog, settings), ConfigsLog: b.Log(ConfigsLog, longer)}
+}
+
+// Clear removes every entry.
+func (l *Log) Clear(ctx context.Context) error {
+	stream, err := l.open(ctx)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx)
 }
 
 // open returns a handle on the stream with its present state.

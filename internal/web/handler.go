@@ -1,8 +1,10 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -29,6 +31,8 @@ type Options struct {
 	ConfigPath     string
 	History        History
 	Configurations Configurations
+	// Backup writes all that the daemon has stored.
+	Backup func(context.Context, io.Writer) error
 	// Private says that reading needs a login, except for the probes and the metrics.
 	Private bool
 	// ReadToken returns a token that may only read, or "". It may be nil.
@@ -55,6 +59,7 @@ func NewHandler(options Options) http.Handler {
 	mux := NewProbes(h.Gatherer, func() bool { return true }, h.Logger)
 	mux.Handle("POST /-/reload", h.needToken(http.HandlerFunc(h.reload)))
 	mux.Handle("PUT /-/reload", h.needToken(http.HandlerFunc(h.reload)))
+	mux.Handle("GET /api/v1/backup", h.needToken(http.HandlerFunc(h.writeBackup)))
 	h.routeAPI(mux)
 	h.routeRepairs(mux)
 	h.routeHistory(mux)

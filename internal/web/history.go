@@ -28,10 +28,7 @@ type Configurations interface {
 	At(ctx context.Context, target string, at time.Time) (content []byte, readAt time.Time, err error)
 }
 
-const (
-	defaultReportPeriod = 90 * 24 * time.Hour
-	reportTimeout       = 30 * time.Minute
-)
+const defaultReportPeriod = 90 * 24 * time.Hour
 
 func (h *handler) routeHistory(mux *http.ServeMux) {
 	mux.Handle("GET /api/v1/history", endpoint(h.listHistory))
@@ -73,33 +70,9 @@ func (h *handler) writeReport(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusBadRequest, "format must be html or csv")
 		return
 	}
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(reportTimeout))
-	body := &download{ResponseWriter: w, contentType: contentType, name: name}
-	err = write(r.Context(), body, audit.Request{Rows: h.History, Filter: q.Filter, Targets: h.Backend.Targets()})
-	switch {
-	case err == nil:
-	case !body.started:
-		writeError(w, statusOf(err), err.Error())
-	default:
-		h.Logger.Error("a report was cut short", "error", err)
-		panic(http.ErrAbortHandler) // The client must not take half a report for a whole one.
-	}
-}
-
-// download sets a file's headers at its first write, so that an error before that can still be answered as one.
-type download struct {
-	http.ResponseWriter
-	contentType, name string
-	started           bool
-}
-
-func (d *download) Write(data []byte) (int, error) {
-	if !d.started {
-		d.started = true
-		d.Header().Set("Content-Type", d.contentType+"; charset=utf-8")
-		d.Header().Set("Content-Disposition", `attachment; filename="`+d.name+`"`)
-	}
-	return d.ResponseWriter.Write(data)
+	h.serveFile(w, contentType+"; charset=utf-8", name, func(body io.Writer) error {
+		return write(r.Context(), body, audit.Request{Rows: h.History, Filter: q.Filter, Targets: h.Backend.Targets()})
+	})
 }
 
 func (h *handler) writeConfiguration(w http.ResponseWriter, r *http.Request) {

@@ -28,7 +28,7 @@ type Record struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A release refuses a record of a greater version than its own.
 	Version uint32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
-	// Random for each record. With seq it makes an event's id.
+	// Random for each record. With holder and seq it makes an event's id.
 	Epoch string `protobuf:"bytes,2,opt,name=epoch,proto3" json:"epoch,omitempty"`
 	// That of the latest event.
 	Seq uint32 `protobuf:"varint,3,opt,name=seq,proto3" json:"seq,omitempty"`
@@ -44,7 +44,12 @@ type Record struct {
 	// No event with a greater seq has been published.
 	Offered uint32 `protobuf:"varint,10,opt,name=offered,proto3" json:"offered,omitempty"`
 	// The latest events, without fixes.
-	History       []*v1.Event `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
+	History []*v1.Event `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
+	// When the stream on which its findings were announced was created, in nanoseconds of Unix time.
+	StreamCreated int64 `protobuf:"varint,12,opt,name=stream_created,json=streamCreated,proto3" json:"stream_created,omitempty"`
+	// It comes from a backup, and has not announced its findings since.
+	Restored      bool     `protobuf:"varint,13,opt,name=restored,proto3" json:"restored,omitempty"`
+	Retired       *Retired `protobuf:"bytes,14,opt,name=retired,proto3" json:"retired,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -156,6 +161,88 @@ func (x *Record) GetHistory() []*v1.Event {
 	return nil
 }
 
+func (x *Record) GetStreamCreated() int64 {
+	if x != nil {
+		return x.StreamCreated
+	}
+	return 0
+}
+
+func (x *Record) GetRestored() bool {
+	if x != nil {
+		return x.Restored
+	}
+	return false
+}
+
+func (x *Record) GetRetired() *Retired {
+	if x != nil {
+		return x.Retired
+	}
+	return nil
+}
+
+// What a target had when it left the config.
+type Retired struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	At            *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=at,proto3" json:"at,omitempty"`
+	Entries       []*Entry               `protobuf:"bytes,2,rep,name=entries,proto3" json:"entries,omitempty"`
+	Checkpoint    map[string][]byte      `protobuf:"bytes,3,rep,name=checkpoint,proto3" json:"checkpoint,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Retired) Reset() {
+	*x = Retired{}
+	mi := &file_record_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Retired) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Retired) ProtoMessage() {}
+
+func (x *Retired) ProtoReflect() protoreflect.Message {
+	mi := &file_record_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Retired.ProtoReflect.Descriptor instead.
+func (*Retired) Descriptor() ([]byte, []int) {
+	return file_record_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Retired) GetAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
+func (x *Retired) GetEntries() []*Entry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *Retired) GetCheckpoint() map[string][]byte {
+	if x != nil {
+		return x.Checkpoint
+	}
+	return nil
+}
+
 // One finding and its memory.
 type Entry struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -184,7 +271,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_record_proto_msgTypes[1]
+	mi := &file_record_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -196,7 +283,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_record_proto_msgTypes[1]
+	mi := &file_record_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -209,7 +296,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_record_proto_rawDescGZIP(), []int{1}
+	return file_record_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Entry) GetFinding() *v1.Finding {
@@ -293,7 +380,7 @@ var File_record_proto protoreflect.FileDescriptor
 
 const file_record_proto_rawDesc = "" +
 	"\n" +
-	"\frecord.proto\x12\x12netdrift.record.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/report.proto\"\xd9\x03\n" +
+	"\frecord.proto\x12\x12netdrift.record.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17netdrift/v1/event.proto\x1a\x19netdrift/v1/finding.proto\x1a\x18netdrift/v1/report.proto\"\xd3\x04\n" +
 	"\x06Record\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\tR\x05epoch\x12\x10\n" +
@@ -308,7 +395,19 @@ const file_record_proto_rawDesc = "" +
 	"\x06outbox\x18\t \x03(\v2\x12.netdrift.v1.EventR\x06outbox\x12\x18\n" +
 	"\aoffered\x18\n" +
 	" \x01(\rR\aoffered\x12,\n" +
-	"\ahistory\x18\v \x03(\v2\x12.netdrift.v1.EventR\ahistory\x1a=\n" +
+	"\ahistory\x18\v \x03(\v2\x12.netdrift.v1.EventR\ahistory\x12%\n" +
+	"\x0estream_created\x18\f \x01(\x03R\rstreamCreated\x12\x1a\n" +
+	"\brestored\x18\r \x01(\bR\brestored\x125\n" +
+	"\aretired\x18\x0e \x01(\v2\x1b.netdrift.record.v1.RetiredR\aretired\x1a=\n" +
+	"\x0fCheckpointEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xf6\x01\n" +
+	"\aRetired\x12*\n" +
+	"\x02at\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x02at\x123\n" +
+	"\aentries\x18\x02 \x03(\v2\x19.netdrift.record.v1.EntryR\aentries\x12K\n" +
+	"\n" +
+	"checkpoint\x18\x03 \x03(\v2+.netdrift.record.v1.Retired.CheckpointEntryR\n" +
+	"checkpoint\x1a=\n" +
 	"\x0fCheckpointEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\x95\x03\n" +
@@ -340,31 +439,37 @@ func file_record_proto_rawDescGZIP() []byte {
 	return file_record_proto_rawDescData
 }
 
-var file_record_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_record_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_record_proto_goTypes = []any{
 	(*Record)(nil),                // 0: netdrift.record.v1.Record
-	(*Entry)(nil),                 // 1: netdrift.record.v1.Entry
-	nil,                           // 2: netdrift.record.v1.Record.CheckpointEntry
-	(*v1.Target)(nil),             // 3: netdrift.v1.Target
-	(*v1.Event)(nil),              // 4: netdrift.v1.Event
-	(*v1.Finding)(nil),            // 5: netdrift.v1.Finding
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*Retired)(nil),               // 1: netdrift.record.v1.Retired
+	(*Entry)(nil),                 // 2: netdrift.record.v1.Entry
+	nil,                           // 3: netdrift.record.v1.Record.CheckpointEntry
+	nil,                           // 4: netdrift.record.v1.Retired.CheckpointEntry
+	(*v1.Target)(nil),             // 5: netdrift.v1.Target
+	(*v1.Event)(nil),              // 6: netdrift.v1.Event
+	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
+	(*v1.Finding)(nil),            // 8: netdrift.v1.Finding
 }
 var file_record_proto_depIdxs = []int32{
-	3, // 0: netdrift.record.v1.Record.target:type_name -> netdrift.v1.Target
-	1, // 1: netdrift.record.v1.Record.entries:type_name -> netdrift.record.v1.Entry
-	2, // 2: netdrift.record.v1.Record.checkpoint:type_name -> netdrift.record.v1.Record.CheckpointEntry
-	4, // 3: netdrift.record.v1.Record.outbox:type_name -> netdrift.v1.Event
-	4, // 4: netdrift.record.v1.Record.history:type_name -> netdrift.v1.Event
-	5, // 5: netdrift.record.v1.Entry.finding:type_name -> netdrift.v1.Finding
-	6, // 6: netdrift.record.v1.Entry.moved_at:type_name -> google.protobuf.Timestamp
-	6, // 7: netdrift.record.v1.Entry.changes:type_name -> google.protobuf.Timestamp
-	6, // 8: netdrift.record.v1.Entry.accepted_at:type_name -> google.protobuf.Timestamp
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	5,  // 0: netdrift.record.v1.Record.target:type_name -> netdrift.v1.Target
+	2,  // 1: netdrift.record.v1.Record.entries:type_name -> netdrift.record.v1.Entry
+	3,  // 2: netdrift.record.v1.Record.checkpoint:type_name -> netdrift.record.v1.Record.CheckpointEntry
+	6,  // 3: netdrift.record.v1.Record.outbox:type_name -> netdrift.v1.Event
+	6,  // 4: netdrift.record.v1.Record.history:type_name -> netdrift.v1.Event
+	1,  // 5: netdrift.record.v1.Record.retired:type_name -> netdrift.record.v1.Retired
+	7,  // 6: netdrift.record.v1.Retired.at:type_name -> google.protobuf.Timestamp
+	2,  // 7: netdrift.record.v1.Retired.entries:type_name -> netdrift.record.v1.Entry
+	4,  // 8: netdrift.record.v1.Retired.checkpoint:type_name -> netdrift.record.v1.Retired.CheckpointEntry
+	8,  // 9: netdrift.record.v1.Entry.finding:type_name -> netdrift.v1.Finding
+	7,  // 10: netdrift.record.v1.Entry.moved_at:type_name -> google.protobuf.Timestamp
+	7,  // 11: netdrift.record.v1.Entry.changes:type_name -> google.protobuf.Timestamp
+	7,  // 12: netdrift.record.v1.Entry.accepted_at:type_name -> google.protobuf.Timestamp
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_record_proto_init() }
@@ -378,7 +483,7 @@ func file_record_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_record_proto_rawDesc), len(file_record_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

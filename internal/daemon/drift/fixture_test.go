@@ -88,7 +88,7 @@ func play(t *testing.T, steps []step) {
 	for _, dropsClaims := range []bool{false, true} {
 		testenv.Bubble(t, func(t *testing.T) {
 			f := &fixture{
-				t: t, now: time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC), dropsClaims: dropsClaims,
+				t: t, now: time.Date(1999, 1, 5, 9, 0, 0, 0, time.UTC), dropsClaims: dropsClaims,
 				options: drift.Options{Target: router}, values: map[string][]byte{}, loaded: map[string]bool{},
 			}
 			f.start()
@@ -248,6 +248,9 @@ func (*fixture) Delete(context.Context, string, uint64) error                { r
 func (*fixture) Keys(context.Context, string) ([]string, error)              { return nil, nil }
 func (*fixture) Watch(context.Context, []string, func(string, uint64)) error { return nil }
 func (*fixture) Latest(context.Context, string) ([]byte, error)              { return nil, nil }
+
+// Stream keeps no event, so that none is missed on it.
+func (*fixture) Stream() alerts.Stream { return alerts.Stream{MaxAge: time.Nanosecond} }
 
 func must[T any](value T, err error) T {
 	if err != nil {

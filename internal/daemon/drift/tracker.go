@@ -98,6 +98,7 @@ type Tracker struct {
 func New(now time.Time, options Options, policy Policy) *Tracker {
 	t := &Tracker{Options: options, policy: policy, drifts: newDriftSet(), absorbed: map[string]absorbed{}}
 	t.Record.Update(now, func(tx *alerts.Tx) {
+		tx.Resume()
 		t.restore(tx)
 		t.coverage, t.conflicts = tx.Status().GetCoverage(), tx.Status().GetConflicts()
 		t.report(tx)

@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	// WholeEvery is the longest time between two whole versions of a watched target.
-	// The log of configurations must keep its entries that much longer than the history is to reach back.
-	WholeEvery = 30 * 24 * time.Hour
+	// wholeEvery is the longest time between two whole versions of a watched target.
+	wholeEvery = store.ConfigsOutlast
 	// maxDeltas bounds the versions that must be decoded to get one.
 	maxDeltas = 200
 	// maxQueued bounds the versions of one target that wait to be stored. Past it, a newer one replaces the last.
@@ -140,7 +139,7 @@ func (s *Series) store(ctx context.Context, r reading) error {
 			return err
 		}
 	}
-	recent := r.at.Sub(s.wholeAt) < WholeEvery-48*time.Hour // A watched target is added at least daily.
+	recent := r.at.Sub(s.wholeAt) < wholeEvery-48*time.Hour // A watched target is added at least daily.
 	if recent && sum == s.digest {
 		s.stored = r.tree
 		return nil
@@ -183,7 +182,7 @@ func (s *Series) resume(ctx context.Context, subject string) error {
 
 // At returns a target's configuration as it was at a time, and when it was first read so. It is nil if none is kept.
 func (c *Configs) At(ctx context.Context, target string, at time.Time) (content []byte, readAt time.Time, err error) {
-	chain, err := c.chain(ctx, target, at, at.Add(-WholeEvery))
+	chain, err := c.chain(ctx, target, at, at.Add(-wholeEvery))
 	if err == nil && len(chain) == 0 {
 		chain, err = c.chain(ctx, target, at, time.Time{}) // The target was not watched for a while.
 	}

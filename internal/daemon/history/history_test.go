@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/history"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
 	"github.com/netdrift/netdrift/internal/store"
@@ -27,7 +28,7 @@ import (
 
 var (
 	quiet = slog.New(slog.DiscardHandler)
-	keep  = store.LogLimits{MaxAge: time.Hour, MaxBytes: 1 << 30}
+	keep  = config.History{MaxAge: time.Hour, MaxBytes: 1 << 30}
 )
 
 func must[T any](value T, err error) T {

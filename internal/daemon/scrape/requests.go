@@ -85,6 +85,11 @@ func (m *Manager) Answer(ctx context.Context, body []byte) ([]byte, error) {
 			if result.err != nil {
 				return nil, result.err
 			}
+			if _, accepts := result.answer.(*pb.AcceptResponse); accepts {
+				if err := m.Alerts.AwaitStored(ctx, t.key); err != nil {
+					return nil, fmt.Errorf("it is done, but not stored yet, so a restart may undo it: %w", err)
+				}
+			}
 			return proto.Marshal(result.answer)
 		case <-t.ended:
 			return nil, fmt.Errorf("%s has moved or changed; try again", request.Target)

@@ -39,6 +39,8 @@ type task struct {
 	ended    chan struct{}
 	notified chan struct{}
 	requests chan call
+	// retireAgain is when what a retired record keeps is to be dropped, or zero.
+	retireAgain time.Time
 }
 
 func newTask(m *Manager, key alerts.Key, spec taskSpec, stop context.CancelFunc) *task {
@@ -55,7 +57,7 @@ func (t *task) run(ctx context.Context) {
 			continue
 		}
 		err := t.work(ctx)
-		if err == nil && t.retires() {
+		if err == nil && t.retires() && (t.retireAgain.IsZero() || !wait.Sleep(ctx, time.Until(t.retireAgain))) {
 			return
 		}
 		if err != nil && ctx.Err() == nil && !logged {
@@ -82,7 +84,8 @@ func (t *task) work(ctx context.Context) error {
 	}
 	switch {
 	case t.retires():
-		return record.Retire(ctx)
+		t.retireAgain, err = record.Retire(ctx)
+		return err
 	case t.target == nil:
 		t.announce(ctx, record, since)
 		return nil

@@ -39,6 +39,9 @@ func (b *benchmark) intentEach() {
 			return f.counts().Subscribed == d.targets
 		})
 	}
+	for range 1 + b.intents/400 {
+		d.awaitRest() // The history is still storing the first configurations.
+	}
 	d.profile(b.profiles, "add-target", func() {
 		cpu = d.cpu()
 		add(func() {})

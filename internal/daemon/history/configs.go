@@ -34,6 +34,8 @@ type Configs struct {
 	logger *slog.Logger
 	woken  chan struct{}
 
+	compressor compressor // Only Run uses it.
+
 	mu    sync.Mutex
 	queue []*Series // Those with versions that wait, each once.
 }
@@ -151,7 +153,7 @@ func (s *Series) store(ctx context.Context, r reading) error {
 	if digestOf(base) != s.digest {
 		base = nil
 	}
-	entries, err := encodeVersion(subject, r.at, content, base)
+	entries, err := s.configs.compressor.encodeVersion(subject, r.at, content, base)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		err = s.configs.log.Append(ctx, entries[i])
 	}

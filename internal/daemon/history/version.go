@@ -54,28 +54,48 @@ func readHeader(data []byte) (header versionHeader, part []byte, err error) {
 	return header, data[size:], nil
 }
 
+// compressor keeps an encoder for the frames that need no dictionary, since a new one allocates megabytes.
+type compressor struct{ plain *zstd.Encoder }
+
+// leastDictionary is the size below which a dictionary saves next to nothing.
+const leastDictionary = 256
+
+func (c *compressor) compress(content, dictionary []byte) (frame []byte, err error) {
+	options := []zstd.EOption{zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true)}
+	if len(dictionary) < leastDictionary {
+		if c.plain == nil {
+			c.plain, err = zstd.NewWriter(nil, append(options, zstd.WithWindowSize(1<<20))...)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return c.plain.EncodeAll(content, nil), nil
+	}
+	// The window must reach back over the whole dictionary, and is a power of two.
+	window := zstd.MinWindowSize
+	for window < len(dictionary)+len(content) && window < zstd.MaxWindowSize {
+		window *= 2
+	}
+	encoder, err := zstd.NewWriter(nil, append(options, zstd.WithWindowSize(window), zstd.WithEncoderDictRaw(0, dictionary))...)
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll(content, nil), nil
+}
+
 // encodeVersion returns the entries of a version. It is a delta if base is not nil.
-func encodeVersion(subject string, readAt time.Time, content, base []byte) ([]store.LogEntry, error) {
+func (c *compressor) encodeVersion(subject string, readAt time.Time, content, base []byte) ([]store.LogEntry, error) {
 	header := versionHeader{Format: versionFormat, ReadAt: readAt.UnixNano(), Digest: digestOf(content)}
 	if base != nil {
 		prefix, suffix := commonEnds(base, content)
 		header.Base, header.Prefix, header.Suffix = digestOf(base), uint32(prefix), uint32(suffix)
 		base, content = base[prefix:len(base)-suffix], content[prefix:len(content)-suffix]
 	}
-	// The window must reach back over the whole dictionary, and is a power of two.
-	window := zstd.MinWindowSize
-	for window < len(base)+len(content) && window < zstd.MaxWindowSize {
-		window *= 2
-	}
-	options := []zstd.EOption{zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window), zstd.WithZeroFrames(true)}
-	if len(base) > 0 {
-		options = append(options, zstd.WithEncoderDictRaw(0, base))
-	}
-	encoder, err := zstd.NewWriter(nil, options...)
+	frame, err := c.compress(content, base)
 	if err != nil {
 		return nil, err
 	}
-	parts := slices.Collect(slices.Chunk(encoder.EncodeAll(content, nil), partSize))
+	parts := slices.Collect(slices.Chunk(frame, partSize))
 	entries := make([]store.LogEntry, len(parts))
 	for i, part := range parts {
 		header.Part, header.Parts = uint16(i), uint16(len(parts))

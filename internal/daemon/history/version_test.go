@@ -20,7 +20,7 @@ func TestADeltaDecodesToItsContent(t *testing.T) {
 	for range 100 {
 		shared := text()
 		base, content := slices.Concat(shared, text(), shared), slices.Concat(shared, text(), shared)
-		entries, err := encodeVersion("r1", time.Unix(1, 0), content, base)
+		entries, err := new(compressor).encodeVersion("r1", time.Unix(1, 0), content, base)
 		if err != nil || len(entries) != 1 {
 			t.Fatalf("%q after %q takes %d entries: %v", content, base, len(entries), err)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -45,8 +46,9 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 	labelNames := map[string]bool{}
 	pending := 0
 	for _, record := range m.records(false) {
-		t, counts, unsent, changes := record.tally()
-		pending += unsent
+		tally := record.tally()
+		t := tally.status
+		pending += tally.unsent
 		if t == nil {
 			continue
 		}
@@ -54,7 +56,7 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 		for name := range t.Labels {
 			labelNames[name] = true
 		}
-		for class, count := range counts {
+		for class, count := range tally.counts {
 			gauge(findingsDesc, float64(count), t.Name, t.Platform, class.kind, class.cause, class.status, class.severity)
 		}
 		gauge(upDesc, zeroOrOne(t.State != pb.StateUnknown), t.Name)
@@ -66,7 +68,7 @@ func (m *Manager) Collect(out chan<- prometheus.Metric) {
 		if t.LastRead != nil {
 			gauge(lastReadDesc, float64(t.LastRead.AsTime().UnixMilli())/1000, t.Name)
 		}
-		out <- prometheus.MustNewConstMetric(changesDesc, prometheus.CounterValue, float64(changes), t.Name, t.Platform)
+		out <- prometheus.MustNewConstMetric(changesDesc, prometheus.CounterValue, float64(tally.changes), t.Name, t.Platform)
 		gauge(cappedDesc, float64(t.Capped), t.Name)
 		gauge(conflictsDesc, float64(len(t.Conflicts)), t.Name)
 		gauge(resourcesDesc, float64(t.Coverage.GetChecked()), t.Name, "checked")
@@ -105,18 +107,34 @@ func classOf(f *pb.Finding) findingClass {
 	return findingClass{f.Kind, f.Cause, f.Status, cmp.Or(f.Severity, pb.SeverityWarning)}
 }
 
+// tally is what the metrics show of a record.
+type tally struct {
+	status  *pb.Target
+	counts  map[findingClass]int
+	unsent  int
+	changes uint64
+}
+
+// tallyPatience is how long a scrape waits for a record that is being worked on, before it repeats the record's last tally.
+const tallyPatience = 20 * time.Millisecond
+
 // tally counts findings by class. A class that has had any stays at 0, so that a fix is not a series that vanished.
-func (r *Record) tally() (status *pb.Target, counts map[findingClass]int, unsent int, changes uint64) {
-	r.mu.Lock()
+func (r *Record) tally() *tally {
+	for started := time.Now(); !r.mu.TryLock(); time.Sleep(time.Millisecond) {
+		if last := r.lastTally.Load(); last != nil && time.Since(started) >= tallyPatience {
+			return last
+		}
+	}
 	defer r.mu.Unlock()
-	counts = make(map[findingClass]int, len(r.classes))
+	t := &tally{status: r.stored.Target, counts: make(map[findingClass]int, len(r.classes)), unsent: len(r.stored.Outbox), changes: r.changes}
 	for class := range r.classes {
-		counts[class] = 0
+		t.counts[class] = 0
 	}
 	for _, entry := range r.entries {
 		if f := entry.Finding; isShown(entry) {
-			counts[classOf(f)]++
+			t.counts[classOf(f)]++
 		}
 	}
-	return r.stored.Target, counts, len(r.stored.Outbox), r.changes
+	r.lastTally.Store(t)
+	return t
 }

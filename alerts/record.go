@@ -43,7 +43,8 @@ type Record struct {
 	cancel  context.CancelCauseFunc
 	writers sync.WaitGroup
 
-	revision atomic.Uint64
+	revision  atomic.Uint64
+	lastTally atomic.Pointer[tally]
 	// Only the running flush changes these.
 	savedAt  time.Time // when our latest successful write began, or zero
 	openedAt uint32    // the record's seq then, until the stream has been asked whether it has gone further

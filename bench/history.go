@@ -26,6 +26,7 @@ import (
 const (
 	quarter        = 90 * 24 * time.Hour
 	historyTargets = 2000
+	historyMemory  = 300 // MiB
 	historyStream  = "NETDRIFT_HISTORY"
 )
 
@@ -38,6 +39,9 @@ func (b *benchmark) history() {
 	perChange := d.diskPerChange(f, min(b.changes, 8))
 	d.shutDown()
 	fillHistory(filepath.Join(d.dir, "data", "store"), b.rows)
+	// The store's server keeps the blocks that it has read until the garbage collector wants their room.
+	limit := b.memoryLimit(historyMemory / 1024.0 * 0.8)
+	d.environment = []string{limit}
 	d.start(b.profiles, "history-restart", f)
 
 	client, ctx := d.client(), context.Background()
@@ -66,7 +70,7 @@ func (b *benchmark) history() {
 		size = must(io.Copy(io.Discard, report))
 	})
 	b.report(figure{title + "the fleet's report", time.Since(started).Seconds(), " s", 30, fmt.Sprintf("%d kB of HTML", size/1000)})
-	b.report(figure{title + "peak RSS", d.peakRSS() / mebibyte, " MiB", 300, ""})
+	b.report(figure{title + "peak RSS", d.peakRSS() / mebibyte, " MiB", historyMemory, limit})
 	b.report(figure{"a change in the history, on disk", perChange, " B", 0, "its row and its version of the configuration"})
 }
 

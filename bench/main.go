@@ -32,7 +32,7 @@ type benchmark struct {
 	rows             int
 	rounds, changes  int
 	lap, interval    time.Duration
-	unlimited        bool
+	memlimit         string
 	profiles, dir    string
 	out              io.Writer
 	measured, missed int
@@ -64,7 +64,7 @@ func configure(arguments []string) *benchmark {
 	flags.DurationVar(&b.lap, "lap", time.Second, "how long one load lasts, roughly")
 	flags.DurationVar(&b.interval, "interval", time.Minute, "between a fleet's reads, and so how long it is watched")
 	flags.IntVar(&b.changes, "changes", 500, "the most lone changes to time")
-	flags.BoolVar(&b.unlimited, "unlimited", false, "give the daemon no memory limit")
+	flags.StringVar(&b.memlimit, "memlimit", "", "the daemon's GOMEMLIMIT for the fleets and the history, such as 3686MiB or off")
 	flags.StringVar(&b.profiles, "profiles", "", "a `folder` for the daemon's CPU and heap profiles, which slow it")
 	check(flags.Parse(arguments))
 	b.parts = strings.Split(*parts, ",")

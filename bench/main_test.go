@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/netdrift/netdrift/compare"
+	"github.com/netdrift/netdrift/model"
 )
 
 func TestMain(m *testing.M) {
@@ -22,13 +23,22 @@ func TestMain(m *testing.M) {
 
 // The run itself fails on a finding that is wrong or never comes. No figure is held to its target here.
 func TestSmallRunReportsEveryRow(t *testing.T) {
-	var out strings.Builder
-	configure(strings.Fields("-parts trees,reads,updates,fleets,intents,baseline,tenfold,history -intents 5 -entries 10 -rows 4000 -changes 2 -targets 25 -leaves 400 -polled 3 -streams 2 -rounds 1 -lap 20ms -interval 1s")).run(&out)
-	for _, want := range []string{"a changed read", "by Get", "in a flood", cached, "25 targets: all drift at once", "25 targets: peak RSS", "25 targets: restart",
-		"adding one target", "with baselines", "static ports", "the fleet's report", "of 22 targets met"} {
-		if !strings.Contains(out.String(), want) {
-			t.Errorf("the report lacks %q:\n%s", want, &out)
-		}
+	const small = "-targets 25 -leaves 400 -polled 3 -streams 2 -rounds 1 -lap 20ms -interval 1s -intents 5 -entries 10 -rows 4000 -changes 2"
+	for parts, rows := range map[string][]string{
+		"trees,reads,updates":      {"a changed read", "by Get", "in a flood", cached, "of 11 targets met"},
+		"fleets,history":           {"25 targets: all drift at once", "25 targets: peak RSS", "25 targets: restart", "the fleet's report"},
+		"intents,baseline,tenfold": {"adding one target", "with baselines", "static ports", "of 8 targets met"},
+	} {
+		t.Run(parts, func(t *testing.T) {
+			t.Parallel()
+			var out strings.Builder
+			configure(strings.Fields(small + " -parts " + parts)).run(&out)
+			for _, want := range rows {
+				if !strings.Contains(out.String(), want) {
+					t.Errorf("the report lacks %q:\n%s", want, &out)
+				}
+			}
+		})
 	}
 }
 
@@ -55,7 +65,8 @@ func TestDevicesAreAsLargeAsClaimed(t *testing.T) {
 	if leaves := count(config); leaves < 5000 || leaves > 5010 {
 		t.Errorf("a device of 5,000 leaves has %d", leaves)
 	}
-	if found := compare.All(d.claims(), d.tree(), compare.Options{Strict: true}); len(found) > 0 {
+	isInResource := func(f model.Finding) bool { return f.Owner != nil }
+	if found := compare.All(d.claims(), d.tree(), compare.Options{Strict: true, Chooses: isInResource}); len(found) > 0 {
 		t.Errorf("the state does not declare just what its customers have: %s is %s", found[0].Path, found[0].Kind)
 	}
 	if found := compare.All(d.claims(), newDevice(8, 5000).tree(), compare.Options{}); len(found) < 175 {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -10,11 +11,20 @@ import (
 
 const mebibyte, gibibyte = 1 << 20, 1 << 30
 
-// aims are the figures to stay under, by the number of targets. Memory is in GiB, a lone change in ms, and the rest in seconds.
-var aims = map[int]struct{ memory, lone, together, start, restart float64 }{
+// aims are the figures to stay under, by the number of targets. Memory, and the limit that Go is given, are in GiB.
+// A lone change is in ms, and the rest in seconds.
+var aims = map[int]struct{ memory, limit, lone, together, start, restart float64 }{
 	200:   {lone: 50, together: 5},
-	2000:  {memory: 1.5, lone: 50, together: 5},
-	10000: {memory: 3, together: 15, start: 90, restart: 45},
+	2000:  {memory: 1.5, limit: 1.35, lone: 50, together: 5},
+	10000: {memory: 3, limit: 2.9, together: 15, start: 90, restart: 45},
+}
+
+// memoryLimit returns the variable that limits a daemon to so many GiB, or with 0 to none, unless -memlimit says otherwise.
+func (b *benchmark) memoryLimit(gibibytes float64) string {
+	if b.memlimit != "" || gibibytes == 0 {
+		return "GOMEMLIMIT=" + cmp.Or(b.memlimit, "off")
+	}
+	return fmt.Sprintf("GOMEMLIMIT=%.0fMiB", gibibytes*1024)
 }
 
 func (b *benchmark) fleets() {
@@ -27,13 +37,10 @@ func (b *benchmark) fleets() {
 // and restarts the daemon.
 func (b *benchmark) fleet(size Size) {
 	name, aim := fmt.Sprint("fleet-", size.Targets), aims[size.Targets]
-	limit := "off"
-	if aim.memory > 0 && !b.unlimited {
-		limit = fmt.Sprintf("%.0fMiB", 0.9*aim.memory*1024) // what the daemon derives from a cgroup of that size
-	}
+	limit := b.memoryLimit(aim.limit)
 	f := startFleet(size)
 	defer f.stop()
-	d := b.startDaemon(name, f, layout{settings: fmt.Sprint("confirm: 0s\ninterval: ", b.interval), environment: []string{"GOMEMLIMIT=" + limit}})
+	d := b.startDaemon(name, f, layout{settings: fmt.Sprint("confirm: 0s\ninterval: ", b.interval), environment: []string{limit}})
 	defer d.stop()
 	delays, stop := d.subscribe(size.Targets)
 
@@ -55,7 +62,7 @@ func (b *benchmark) fleet(size Size) {
 	title := fmt.Sprintf("%d targets: ", size.Targets)
 	b.report(figure{title + "a lone change to a subscriber, p99", milliseconds(lone, 99), " ms", aim.lone, medianOf(lone)})
 	b.report(figure{title + "all drift at once, p99", milliseconds(together, 99) / 1000, " s", aim.together, medianOf(together)})
-	b.report(figure{title + "peak RSS", d.peakRSS() / gibibyte, " GiB", aim.memory, "GOMEMLIMIT=" + limit})
+	b.report(figure{title + "peak RSS", d.peakRSS() / gibibyte, " GiB", aim.memory, limit})
 	b.report(figure{title + "start, until all are judged", d.startUp.Seconds(), " s", aim.start, fmt.Sprint(brief(cpu), " of CPU")})
 	b.report(figure{title + "CPU from then on", 100 * busy, "% of a core", 0, "interval " + strings.Replace(b.interval.String(), "m0s", "m", 1)})
 

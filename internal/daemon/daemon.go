@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -162,7 +163,10 @@ func (d *Daemon) startWatching() error {
 			return err
 		}
 	}
-	d.scrape = scrape.NewManager(scrape.Options{Alerts: d.alerts, Configs: d.configs, Member: d.member, Release: d.options.Version, Log: d.log})
+	d.scrape = scrape.NewManager(scrape.Options{
+		Alerts: d.alerts, Configs: d.configs, Member: d.member, Release: d.options.Version, Log: d.log,
+		IntentDir: filepath.Join(string(d.first.StateDir), "cache"),
+	})
 	d.cleanups = append(d.cleanups, d.scrape.Intents().Close)
 	if d.member != nil {
 		d.runCluster()

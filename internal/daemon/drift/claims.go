@@ -2,7 +2,6 @@ package drift
 
 import (
 	"slices"
-	"weak"
 
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/model"
@@ -11,47 +10,24 @@ import (
 // maxListed bounds each list in a target's status, which is stored and served often.
 const maxListed = 200
 
-// claimsCache holds the expectation in force. Its claims are most of a target's memory and can be declared again,
-// so while memory is tight the garbage collector may take them between steps.
-type claimsCache struct {
-	pinned *assess.Expectation
-	weak   weak.Pointer[assess.Expectation]
-}
-
-func (c *claimsCache) set(e *assess.Expectation) { c.pinned, c.weak = e, weak.Make(e) }
-
-// get returns nil if the expectation has been collected.
-func (c *claimsCache) get() *assess.Expectation {
-	if c.pinned == nil {
-		c.pinned = c.weak.Value()
-	}
-	return c.pinned
-}
-
-// KeepClaims says whether the target's claims stay in memory until the next step.
-func (t *Tracker) KeepClaims(keep bool) {
-	if !keep {
-		t.claims.pinned = nil
-	} else if t.compared {
-		t.expectation()
+// Pack frees the claims that the latest calls have unpacked. They would be most of a target's memory.
+func (t *Tracker) Pack() {
+	if t.claims != nil {
+		t.claims.Pack()
 	}
 }
 
-// expectation returns the one in force, and declares it again if it has been collected.
+// expectation returns the one in force.
 func (t *Tracker) expectation() *assess.Expectation {
-	if e := t.claims.get(); e != nil {
-		return e
+	if t.claims == nil {
+		return t.applied.Expect(t.Target, t.tree) // Nothing has been compared yet.
 	}
-	e := t.applied.Expect(t.Target, t.tree)
-	e.Withdraw(t.withdrawals)
-	e.Coverage = t.coverage
-	t.claims.set(e)
-	return e
+	return t.claims
 }
 
 // setExpectation puts an expectation in force, with the withdrawals that the device has not yet followed.
 func (t *Tracker) setExpectation(e *assess.Expectation, withdrawals []model.Withdrawal) {
-	t.claims.set(e)
+	t.claims = e
 	t.baseline.NoteClaims()
 	if !t.Target.NoBaseline {
 		e.UseBaseline()

@@ -178,9 +178,6 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		carryOver(entry.Finding, f)
 	}
 	t.grade(d)
-	if f.Hint == outdatedState {
-		f.Fix = &pb.Fix{Refusal: "the device is right, and the state is out of date", Terraform: "terraform apply -refresh-only"}
-	}
 	d.Since = tx.Now()
 	if t.drifts.unconfirmed[id] != nil {
 		// The wait goes on, or a value that never rests would never be reported.
@@ -194,7 +191,7 @@ func (t *Tracker) track(tx *alerts.Tx, d *Drift) {
 		tx.Resolve(id, pb.ReasonIgnored)
 	case recorded && f.Cause == entry.Finding.Cause:
 		t.drifts.setConfirmed(d)
-		tx.Upsert(f, d.Path.Exact(), d.digest)
+		t.upsert(tx, d)
 		delete(t.absorbed, id)
 	case unchanged && t.drifts.capped[id] != nil:
 		t.drifts.setCapped(d)

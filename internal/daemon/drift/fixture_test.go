@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +64,7 @@ type docs map[string]string
 type fixture struct {
 	t              *testing.T
 	now            time.Time
-	dropsClaims    bool
+	packs          bool
 	options        drift.Options
 	terraformUsers []string
 	manager        *alerts.Manager
@@ -82,13 +81,13 @@ type fixture struct {
 	events   []*pb.Event
 }
 
-// play runs the steps twice: the second time, the tracker loses its claims after each, as when memory is tight.
+// play runs the steps twice: the second time, the tracker packs its claims after each, as the daemon has it do.
 func play(t *testing.T, steps []step) {
 	t.Helper()
-	for _, dropsClaims := range []bool{false, true} {
+	for _, packs := range []bool{false, true} {
 		testenv.Bubble(t, func(t *testing.T) {
 			f := &fixture{
-				t: t, now: time.Date(1999, 1, 5, 9, 0, 0, 0, time.UTC), dropsClaims: dropsClaims,
+				t: t, now: time.Date(1999, 1, 5, 9, 0, 0, 0, time.UTC), packs: packs,
 				options: drift.Options{Target: router}, values: map[string][]byte{}, loaded: map[string]bool{},
 			}
 			f.start()
@@ -153,9 +152,8 @@ func (f *fixture) take(s step) (events []string) {
 		s.do(f)
 		f.settleDown()
 	}
-	if f.dropsClaims {
-		f.tracker.KeepClaims(false)
-		runtime.GC()
+	if f.packs {
+		f.tracker.Pack()
 	}
 
 	synctest.Wait()

@@ -38,7 +38,7 @@ func (t *Tracker) openWithinLimit(tx *alerts.Tx, drifts []*Drift) {
 			}
 		}
 		t.drifts.setConfirmed(d)
-		tx.Upsert(d.Finding, d.Path.Exact(), d.digest)
+		t.upsert(tx, d)
 	}
 }
 
@@ -64,6 +64,6 @@ func (t *Tracker) openCapped(tx *alerts.Tx) {
 	capped := slices.SortedFunc(maps.Values(t.drifts.capped), byImportance)
 	for _, d := range capped[:min(room, len(capped))] {
 		t.drifts.setConfirmed(d)
-		tx.Upsert(d.Finding, d.Path.Exact(), d.digest)
+		t.upsert(tx, d)
 	}
 }

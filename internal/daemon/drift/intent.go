@@ -129,9 +129,9 @@ func (t *Tracker) endUnconfirmed(tx *alerts.Tx, d *Drift, diff *intentDiff) {
 	isLeftover := f.Cause == pb.CauseApply && claim != nil && claim.Demand().Positive() && claim.Owner() == diff.successor(owner)
 	switch {
 	case !t.policy.ResolveAbsorbed && (isLeftover || f.Cause == pb.CauseDevice && t.wasByHand(f, false)):
-		tx.Upsert(f, d.Path.Exact(), d.digest)
+		tx.Upsert(t.complete(d, diff.old), d.Path.Exact(), d.digest)
 	case d.foundAtStart && f.Cause == pb.CauseDevice:
-		tx.Emit(movedWithState(f))
+		tx.Emit(movedWithState(t.complete(d, diff.old)))
 	}
 }
 

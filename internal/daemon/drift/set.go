@@ -15,6 +15,9 @@ type Drift struct {
 	// Since is when it was first seen.
 	Since time.Time
 
+	// found is what Finding was made from. Its claim is kept only as claimPath, since that would hold all others in memory.
+	found     model.Finding
+	claimPath model.Path
 	// digest stands for the content of its node, and severity is the one that it has before any rule.
 	digest, severity string
 	// folded is set if it lies inside something larger that is missing, whose finding stands for it.

@@ -66,7 +66,7 @@ type Tracker struct {
 	applied     intentcache.Snapshot
 	linesMoved  bool // The code has other line numbers than the findings give.
 	intents     intentcache.Status
-	claims      claimsCache
+	claims      *assess.Expectation
 	coverage    *pb.Coverage
 	conflicts   []*pb.Conflict
 	withdrawals []model.Withdrawal
@@ -128,8 +128,8 @@ func (t *Tracker) ObserveIntents(offered intentcache.Snapshot, status intentcach
 		return true
 	}
 	t.linesMoved = t.linesMoved || len(t.drifts.all) > 0 && !offered.SamePlaces(t.applied)
-	if e := t.claims.weak.Value(); e != nil {
-		offered.UpdatePlaces(e)
+	if t.claims != nil {
+		offered.UpdatePlaces(t.claims)
 	}
 	t.applied = offered // Its serials may be newer.
 	return false
@@ -151,14 +151,35 @@ func (t *Tracker) Reconfigure(now time.Time, policy Policy, rulesChanged bool) {
 func (t *Tracker) describe(findings []model.Finding) []*Drift {
 	drifts := make([]*Drift, len(findings))
 	for i, f := range findings {
-		finding := t.expectation().Describe(f, t.tree)
+		finding := t.expectation().Outline(f, t.tree)
 		drifts[i] = &Drift{
 			Finding: finding, Path: f.Path, onlyInCode: t.expectation().Pending(f),
 			digest: assess.ContentDigest(finding, t.tree.At(f.Path)), severity: finding.Severity, folded: f.Folded,
-			undecided: t.expectation().Undecided(f, t.tree),
+			undecided: t.expectation().Undecided(f, t.tree), found: f,
+		}
+		if f.Claim != nil {
+			drifts[i].found.Claim, drifts[i].claimPath = nil, append(model.Path{}, f.Claim.Path()...)
 		}
 	}
 	return drifts
+}
+
+// complete gives a drift its fix and its lines of the CLI, which it needs only once it is shown.
+func (t *Tracker) complete(d *Drift, e *assess.Expectation) *pb.Finding {
+	f := d.found
+	if d.claimPath != nil {
+		f.Claim = e.Claims.Root().At(d.claimPath)
+	}
+	e.Complete(f, t.tree, d.Finding)
+	if d.Finding.Hint == outdatedState {
+		d.Finding.Fix = &pb.Fix{Refusal: "the device is right, and the state is out of date", Terraform: "terraform apply -refresh-only"}
+	}
+	return d.Finding
+}
+
+// upsert records a drift as open.
+func (t *Tracker) upsert(tx *alerts.Tx, d *Drift) {
+	tx.Upsert(t.complete(d, t.claims), d.Path.Exact(), d.digest)
 }
 
 // grade gives a drift the severity that follows from its cause and the policy.

@@ -165,7 +165,7 @@ func (t *Tracker) repairable(entries map[string]alerts.Entry) []assess.Drift {
 		if i < 0 {
 			continue
 		}
-		shown, tracked := standIns[i].Tracked, t.expectation().Describe(f, t.tree)
+		shown, tracked := standIns[i].Tracked, t.expectation().Outline(f, t.tree)
 		tracked.Cause, tracked.Status, tracked.FirstSeen, tracked.Fix = shown.Cause, shown.Status, shown.FirstSeen, nil
 		if !t.policy.Ignores(tracked) {
 			drifts = append(drifts, assess.Drift{Finding: f, Tracked: tracked})

@@ -40,7 +40,7 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// Manager owns the running tasks, the view of the cluster and the memory budget. It runs one task for each target and
+// Manager owns the running tasks and the view of the cluster. It runs one task for each target and
 // intent that belongs to this instance, and retires the records of those that have left the config.
 type Manager struct {
 	Options
@@ -54,7 +54,6 @@ type Manager struct {
 	hashing chan struct{}
 
 	heartbeat  atomic.Int64 // When the loop last turned, in Unix seconds.
-	budget     memoryBudget
 	collectors runningCollectors
 
 	mu    sync.Mutex
@@ -125,9 +124,6 @@ func (m *Manager) Run(ctx context.Context, prepare func(context.Context) error) 
 			}
 		}
 		m.heartbeat.Store(time.Now().Unix())
-		if m.budget.adjust(heapFullness()) {
-			m.NotifyAll()
-		}
 		select {
 		case <-m.reassign:
 			listed = false

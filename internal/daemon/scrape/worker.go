@@ -124,7 +124,7 @@ func (w *worker) loop(ctx context.Context) {
 		}
 		started := time.Now()
 		waiting := w.step(ctx)
-		w.tracker.KeepClaims(w.manager.budget.keepsClaims(w.target.Name))
+		w.tracker.Pack()
 		if !waiting {
 			time.Sleep(batchTime - time.Since(started))
 		}

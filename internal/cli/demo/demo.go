@@ -1,4 +1,4 @@
-// Package demo plays three stories of drift. The devices are simulated and Terraform's part is acted;
+// Package demo plays four stories of drift. The devices are simulated and Terraform's part is acted;
 // the daemon, the broker, the subscriber and the remediator are the real ones.
 package demo
 
@@ -36,7 +36,8 @@ func Run(ctx context.Context, out io.Writer, options Options) error {
 	if options.Keep {
 		ending = d.linger
 	}
-	for _, act := range []func(context.Context) error{d.introduce, d.leftoverEntry, d.missingSiteObject, d.halfFinishedApply, ending} {
+	acts := []func(context.Context) error{d.introduce, d.leftoverEntry, d.missingSiteObject, d.halfFinishedApply, d.handMadeUser, ending}
+	for _, act := range acts {
 		if err := act(ctx); ctx.Err() != nil {
 			return nil
 		} else if err != nil {

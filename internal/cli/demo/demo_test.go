@@ -60,7 +60,7 @@ func start(t *testing.T, options Options, cue string) (out *screen, interrupt fu
 	return out, func() error { cancel(); return <-done }
 }
 
-func TestTheDemoPlaysAllThreeStories(t *testing.T) {
+func TestTheDemoPlaysEveryStory(t *testing.T) {
 	leavesNoFiles(t)
 	var out screen
 	if err := Run(t.Context(), &out, Options{}); err != nil {
@@ -78,6 +78,9 @@ func TestTheDemoPlaysAllThreeStories(t *testing.T) {
 		`drift.opened orchestrator`, `hint .*mso_schema_site_bd `,
 		`failed validation`, `drift.opened fabric +aci_bridge_domain.bd\n +- missing`,
 		`drift.opened fabric +aci_tenant.tenant\n +~ changed annotation`, `actual +"btag"`,
+		`username support privilege 15 secret 0 letmein\n`, `drift.opened router8002`, `\+ unmanaged  \(critical\)`,
+		`\+ username support privilege 15 secret \(secret\)\n`,
+		`drift.resolved router8002 +device_fixed`,
 		`netdrift init`,
 	} {
 		at := regexp.MustCompile(want).FindStringIndex(rest)
@@ -85,6 +88,9 @@ func TestTheDemoPlaysAllThreeStories(t *testing.T) {
 			t.Fatalf("%s does not come in its turn:\n%s", want, &out)
 		}
 		rest = rest[at[1]:]
+	}
+	if count := strings.Count(out.String(), "letmein"); count != 1 {
+		t.Errorf("the secret is printed %d times, and typed once:\n%s", count, &out)
 	}
 }
 

@@ -89,6 +89,16 @@ func (d demo) showEvent(ctx context.Context, subject string) error {
 	return err
 }
 
+// showOutcome prints an event without its finding, which the reader has just seen.
+func (d demo) showOutcome(ctx context.Context, subject string) error {
+	delivered, err := d.subscriber.await(ctx, subject)
+	if err == nil {
+		delivered.event.Finding = nil
+		d.event(delivered.event)
+	}
+	return err
+}
+
 // showMetric scrapes the daemon, and prints the router's series of netdrift_findings.
 func (d demo) showMetric(ctx context.Context) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.DaemonURL+"/metrics", nil)

@@ -51,12 +51,9 @@ writes the fix and checks the result.`)
 	}
 	defer stop()
 	for _, subject := range []string{"netdrift.drift.resolved", "netdrift.remediation.fixed"} {
-		delivered, err := d.subscriber.await(ctx, subject+".iosxe."+router)
-		if err != nil {
+		if err := d.showOutcome(ctx, subject+".iosxe."+router); err != nil {
 			return err
 		}
-		delivered.event.Finding = nil // the reader has just seen it
-		d.event(delivered.event)
 	}
 	d.say("Only the leftover is gone.")
 	return errors.Join(d.showRouter(), d.showMetric(ctx))
@@ -107,4 +104,28 @@ Those are different things, and Terraform declares only the annotation.`)
 		return err
 	}
 	return d.showEvent(ctx, "netdrift.drift.opened.aci.fabric")
+}
+
+func (d demo) handMadeUser(ctx context.Context) error {
+	const user = "/native/username[name=support]"
+
+	d.heading("4. The hand-made user")
+	d.say("Someone logs in to %s and adds an account.", quietRouter)
+	if err := d.Routers[quietRouter].Merge(user, `{"name": "support", "privilege": 15, "secret": {"encryption": "0", "secret": "letmein"}}`); err != nil {
+		return err
+	}
+	d.show("%s(config)# username support privilege 15 secret 0 letmein", quietRouter)
+	d.say(`No resource declares that user, so no Terraform plan would show it. But netdrift
+keeps each target's first read as its baseline, and a change to its users, AAA
+or management access is critical. The secret is masked as it is read.`)
+	if err := d.showEvent(ctx, "netdrift.drift.opened.iosxe."+quietRouter); err != nil {
+		return err
+	}
+
+	d.say(`The finding stays open until Terraform declares the user, somebody accepts it
+with a reason, or the user is removed, as happens here.`)
+	if err := d.Routers[quietRouter].Delete(user); err != nil {
+		return err
+	}
+	return d.showOutcome(ctx, "netdrift.drift.resolved.iosxe."+quietRouter)
 }

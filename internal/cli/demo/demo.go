@@ -86,11 +86,12 @@ its token    %[3]s
 metrics      %[1]s/metrics
 NATS         %[2]s`, d.DaemonURL, d.NATSURL, token)
 	d.say("Try these in another terminal, and press Ctrl-C here when you are done.")
-	d.show(`export NETDRIFT_URL=%[1]s
+	d.show(`export NETDRIFT_URL=%[1]s NETDRIFT_TOKEN=%[4]s
 netdrift findings --fix
 netdrift watch
+netdrift history
 netdrift check --config %[2]s
-netdrift remediate --config %[3]s`, d.DaemonURL, filepath.Join(d.dir, daemonConfig), filepath.Join(d.dir, remediatorConfig))
+netdrift remediate --config %[3]s`, d.DaemonURL, filepath.Join(d.dir, daemonConfig), filepath.Join(d.dir, remediatorConfig), token)
 	<-ctx.Done()
 	return nil
 }

@@ -97,7 +97,7 @@ func TestTheDemoPlaysEveryStory(t *testing.T) {
 func TestKeepLeavesDriftOpen(t *testing.T) {
 	out, interrupt := start(t, Options{Keep: true}, "netdrift remediate --config")
 	// Two on the fabric: the tag that was added is no third.
-	for _, want := range []string{`fabric .* 2 findings`, `orchestrator .* 2 findings`, `router8001 .* 1 finding`} {
+	for _, want := range []string{`fabric .* 2 findings`, `orchestrator .* 2 findings`, `router8001 .* 1 finding`, `NETDRIFT_TOKEN=\w+\n`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("%s is not in:\n%s", want, out)
 		}

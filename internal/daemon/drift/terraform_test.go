@@ -31,7 +31,7 @@ func TestTerraformsOwnWorkIsNoBaselineFinding(t *testing.T) {
 		oneUser  = bare + `, "username": [{"name": "admin", "privilege": 15}]`
 		twoUsers = bare + `, "username": [{"name": "admin", "privilege": 15}, {"name": "guest", "privilege": 15}]`
 		oneLeaf  = bare + `, "logging": {"buffered": {"size-value": 16000}}`
-		twins    = bare + `, "logging": {"buffered": {"size": {"size-value": 16000}, "size-value": 16000}}`
+		twins    = bare + `, "logging": {"buffered": {"size-value": 16000}, "buffered-config": {"common-config": {"buffered": {"size-value": 16000}}}}`
 	)
 	admin, both := core(username("admin")), core(username("admin"), username("guest"))
 	buffered := core(logging(`"buffered_size": 16000`))

@@ -38,12 +38,7 @@ Name findings by id, or take the absorbed findings whose live value a plan wants
 	list := cmd.Flags().Bool("list", false, "list what is accepted, with authors and reasons")
 	cmd.MarkFlagsMutuallyExclusive("plan", "baseline", "undo", "list")
 
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		client, err := daemon.client()
-		if err != nil {
-			return err
-		}
-		defer client.Close()
+	cmd.RunE = daemon.withClient(func(client *web.Client, ids []string) error {
 		if *list {
 			acceptances, err := client.Acceptances(cmd.Context(), url.Values{"target": request.Targets})
 			if err != nil {
@@ -56,6 +51,7 @@ Name findings by id, or take the absorbed findings whose live value a plan wants
 		}
 		request.Ids, request.Author = ids, author()
 		if *plan != "" {
+			var err error
 			request.Plan, err = readPlan(*plan, cmd.InOrStdin())
 			if err != nil {
 				return fmt.Errorf("--plan %s: %w", *plan, err)
@@ -74,7 +70,7 @@ Name findings by id, or take the absorbed findings whose live value a plan wants
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s %s.\n", done, report.Count(len(response.GetAccepted()), "finding"))
 		return out.printer(cmd).Findings(response.GetAccepted())
-	}
+	})
 	return cmd
 }
 

@@ -55,7 +55,8 @@ another target could not be read.
 				return err
 			}
 			defer playing.Stop()
-			if targets, err = playing.Redirect(c); err != nil {
+			targets, err = playing.Redirect(c)
+			if err != nil {
 				return err
 			}
 		}

@@ -33,7 +33,8 @@ func startRouter(t *testing.T, config string) *iosxe.Device {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if device.Stop(); device.Writes() > 0 {
+		device.Stop()
+		if device.Writes() > 0 {
 			t.Error("a command wrote to the device")
 		}
 	})

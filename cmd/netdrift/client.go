@@ -67,6 +67,18 @@ func (a *daemonAddress) client() (*web.Client, error) {
 	return web.NewClient(web.ClientOptions{URL: cmp.Or(address, defaultURL), TLS: tls, Token: func() (string, error) { return a.token(c) }})
 }
 
+// withClient returns a command's RunE, which gives run a client of the daemon and closes it afterwards.
+func (a *daemonAddress) withClient(run func(client *web.Client, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		client, err := a.client()
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		return run(client, args)
+	}
+}
+
 func (a *daemonAddress) token(c *config.Config) (string, error) {
 	file := a.tokenFile
 	switch token := os.Getenv("NETDRIFT_TOKEN"); {

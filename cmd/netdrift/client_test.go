@@ -111,7 +111,8 @@ func TestWatchGoesOnAfterLosingTheDaemon(t *testing.T) {
 	lines := bufio.NewScanner(reader)
 	expect := func(want string) {
 		t.Helper()
-		if lines.Scan(); !strings.Contains(lines.Text(), want) {
+		lines.Scan()
+		if !strings.Contains(lines.Text(), want) {
 			t.Fatalf("got %q, want %q", lines.Text(), want)
 		}
 	}

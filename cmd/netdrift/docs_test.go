@@ -106,7 +106,8 @@ func TestDocsUseOnlyFlagsThatExist(t *testing.T) {
 				continue // prose that starts with the product's name
 			}
 			for _, used := range longFlag.FindAllStringSubmatch(line[1], -1) {
-				if checked++; cmd.Flag(used[1]) == nil && used[1] != "help" {
+				checked++
+				if cmd.Flag(used[1]) == nil && used[1] != "help" {
 					t.Errorf("%s: netdrift %s has no flag --%s", name, cmd.Name(), used[1])
 				}
 			}

@@ -55,7 +55,8 @@ It exits 1 if a step fails, and 0 if there are at most warnings.`,
 				return err
 			}
 			choice.Targets, intentErrors = names, fleet.IntentErrors()
-			if subjects, err = fleet.Subjects(choice); err != nil {
+			subjects, err = fleet.Subjects(choice)
+			if err != nil {
 				return err
 			}
 		}

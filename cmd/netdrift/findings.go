@@ -48,7 +48,8 @@ Warnings name the targets and intents that leave the list incomplete.`,
 		defer client.Close()
 
 		list := new(pb.Report)
-		if list.Warnings, err = blindSpots(cmd.Context(), client, chosen); err != nil {
+		list.Warnings, err = blindSpots(cmd.Context(), client, chosen)
+		if err != nil {
 			return err
 		}
 		for finding, err := range client.Findings(cmd.Context(), filter) {
@@ -81,7 +82,8 @@ func blindSpots(ctx context.Context, client *web.Client, chosen *selection) (war
 		if err != nil {
 			return nil, err
 		}
-		if matched = true; t.GetState() == pb.StateUnknown {
+		matched = true
+		if t.GetState() == pb.StateUnknown {
 			warnings = append(warnings, fmt.Sprintf("%s is unknown: %s", t.GetName(), t.GetError()))
 		}
 		if t.GetCapped() > 0 {

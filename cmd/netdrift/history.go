@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/netdrift/netdrift/internal/atomicfile"
 	"github.com/netdrift/netdrift/internal/cli/check"
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
@@ -153,17 +154,7 @@ func writeOut(cmd *cobra.Command, path string, content io.Reader) error {
 		_, err := io.Copy(cmd.OutOrStdout(), content)
 		return err
 	}
-	// A failure must leave the file of last time as it was.
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = io.Copy(file, content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Copy(path, content)
 }
 
 // configurationAt asks the daemon for a target's configuration at the time that a flag gives.

@@ -27,12 +27,7 @@ func newRepairsCommand() *cobra.Command {
 	var state string
 	choiceFlag(cmd, &state, "state", "", "only repairs in this `state`", pb.RepairStates...)
 
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		client, err := daemon.client()
-		if err != nil {
-			return err
-		}
-		defer client.Close()
+	cmd.RunE = daemon.withClient(func(client *web.Client, ids []string) error {
 		if len(ids) == 1 {
 			repair, err := client.Repair(cmd.Context(), ids[0])
 			if err != nil {
@@ -52,7 +47,7 @@ func newRepairsCommand() *cobra.Command {
 			return err
 		}
 		return out.printer(cmd).Repairs(repairs.GetRepairs())
-	}
+	})
 	return cmd
 }
 

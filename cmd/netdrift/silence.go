@@ -12,6 +12,7 @@ import (
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/text/selector"
+	"github.com/netdrift/netdrift/internal/web"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -52,7 +53,8 @@ func newSilenceAddCommand() *cobra.Command {
 			return err
 		}
 		silence := &pb.Silence{Selector: selected.Proto(), Author: author(), Reason: *reason}
-		if silence.StartsAt, silence.EndsAt, err = parseWindow(*start, *end, *length); err != nil {
+		silence.StartsAt, silence.EndsAt, err = parseWindow(*start, *end, *length)
+		if err != nil {
 			return err
 		}
 		client, err := daemon.client()
@@ -60,7 +62,8 @@ func newSilenceAddCommand() *cobra.Command {
 			return err
 		}
 		defer client.Close()
-		if silence, err = client.AddSilence(cmd.Context(), silence); err != nil {
+		silence, err = client.AddSilence(cmd.Context(), silence)
+		if err != nil {
 			return err
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), report.Escape(silence.GetId()))
@@ -74,7 +77,8 @@ func newSilenceAddCommand() *cobra.Command {
 func parseWindow(start, end, length string) (startsAt, endsAt *timestamppb.Timestamp, err error) {
 	from := time.Now()
 	if start != "" {
-		if startsAt, err = parseTime("--start", start); err != nil {
+		startsAt, err = parseTime("--start", start)
+		if err != nil {
 			return nil, nil, err
 		}
 		from = startsAt.AsTime()
@@ -108,12 +112,7 @@ func newSilenceListCommand() *cobra.Command {
 	daemon, format := daemonFlags(cmd), "text"
 	choiceFlag(cmd, &format, "output", "o", "the `format`", "text", "json")
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		client, err := daemon.client()
-		if err != nil {
-			return err
-		}
-		defer client.Close()
+	cmd.RunE = daemon.withClient(func(client *web.Client, _ []string) error {
 		list, err := client.Silences(cmd.Context())
 		if err != nil {
 			return err
@@ -128,7 +127,7 @@ func newSilenceListCommand() *cobra.Command {
 				showTime(s.GetStartsAt()), showTime(s.GetEndsAt()), report.Escape(s.GetAuthor()), report.Escape(s.GetReason()))
 		}
 		return table.Flush()
-	}
+	})
 	return cmd
 }
 
@@ -136,16 +135,12 @@ func newSilenceRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "remove ID...", Short: "End silences now", Args: cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions}
 	daemon := daemonFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
-		client, err := daemon.client()
-		if err != nil {
-			return err
-		}
-		defer client.Close()
+	cmd.RunE = daemon.withClient(func(client *web.Client, ids []string) error {
+		var err error
 		for _, id := range ids {
 			err = errors.Join(err, client.RemoveSilence(cmd.Context(), id))
 		}
 		return err
-	}
+	})
 	return cmd
 }

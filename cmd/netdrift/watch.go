@@ -26,12 +26,7 @@ It reconnects when the daemon goes away, and misses what happens meanwhile. To m
 	}
 	daemon, chosen, out := daemonFlags(cmd), selectorFlags(cmd), outputFlags(cmd).withFix(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		client, err := daemon.client()
-		if err != nil {
-			return err
-		}
-		defer client.Close()
+	cmd.RunE = daemon.withClient(func(client *web.Client, _ []string) error {
 		show := func(event *pb.Event) error {
 			if !out.json() {
 				return out.printer(cmd).Event(event)
@@ -62,6 +57,6 @@ It reconnects when the daemon goes away, and misses what happens meanwhile. To m
 			case <-time.After(reconnectAfter):
 			}
 		}
-	}
+	})
 	return cmd
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/netdrift/netdrift/internal/atomicfile"
 )
 
 const (
@@ -255,9 +257,5 @@ func (l *Listing) Save(stateDir Path) error {
 	if err := errors.Join(yamlErr, jsonErr); err != nil {
 		return err
 	}
-	path := filepath.Join(string(stateDir), listingFile)
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return atomicfile.Write(filepath.Join(string(stateDir), listingFile), data)
 }

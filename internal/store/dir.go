@@ -17,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/netdrift/netdrift/internal/atomicfile"
 	"github.com/netdrift/netdrift/model"
 )
 
@@ -171,22 +172,8 @@ func (d *Dir) readOrCreate(name, fresh string) (string, error) {
 
 // replace writes a file so that a crash leaves either the old text or the new.
 func (d *Dir) replace(name, text string) error {
-	path := filepath.Join(d.path, name)
-	err := writeSynced(path+".new", []byte(text))
-	if err == nil {
-		err = os.Rename(path+".new", path)
-	}
-	if err != nil {
+	if err := atomicfile.Write(filepath.Join(d.path, name), []byte(text)); err != nil {
 		return fmt.Errorf("state_dir: %w", err)
 	}
 	return nil
-}
-
-func writeSynced(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
 }

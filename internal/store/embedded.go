@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/netdrift/netdrift/internal/atomicfile"
 )
 
 // embedded is a NATS server in this process. It can be restarted, since JetStream stays off once a disk has been full.
@@ -82,7 +84,8 @@ func (e *embedded) stop() {
 func (e *embedded) restart(afresh bool) error {
 	e.stop()
 	dir, hadRoom := e.options.StoreDir, e.hadRoom
-	if e.hadRoom = hasRoom(dir); afresh && hadRoom && e.hadRoom {
+	e.hadRoom = hasRoom(dir)
+	if afresh && hadRoom && e.hadRoom {
 		aside := dir + ".damaged"
 		if err := errors.Join(os.RemoveAll(aside), os.Rename(dir, aside)); err != nil {
 			return err
@@ -94,7 +97,7 @@ func (e *embedded) restart(afresh bool) error {
 
 func hasRoom(dir string) bool {
 	probe := filepath.Join(dir, "probe")
-	return errors.Join(writeSynced(probe, make([]byte, 1<<20)), os.Remove(probe)) == nil
+	return errors.Join(atomicfile.Write(probe, make([]byte, 1<<20)), os.Remove(probe)) == nil
 }
 
 // serverLog passes on what the server says about its health.

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/netdrift/netdrift/internal/atomicfile"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/store"
@@ -87,7 +88,7 @@ func (f *Fleet) SnapshotInto(ctx context.Context, folder string, options Options
 		group.Go(func() error {
 			data, err := f.snapshot(ctx, i, options.Timeout)
 			if err == nil {
-				err = replaceFile(snapshotPath(folder, f.targets[i].Name, ".json"), data)
+				err = atomicfile.Write(snapshotPath(folder, f.targets[i].Name, ".json"), data)
 			}
 			failures[n] = err
 			return ctx.Err()
@@ -99,14 +100,6 @@ func (f *Fleet) SnapshotInto(ctx context.Context, folder string, options Options
 		return len(chosen) - len(failures), interrupted
 	}
 	return len(chosen) - len(failures), errors.Join(failures...)
-}
-
-// replaceFile keeps the earlier snapshot whole if the write fails.
-func replaceFile(path string, data []byte) error {
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return errors.Join(err, os.RemoveAll(path+".new"))
-	}
-	return os.Rename(path+".new", path)
 }
 
 // snapshotPath names a target's file in a folder of snapshots. A character that no file name may hold is escaped.

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/netdrift/netdrift/internal/atomicfile"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon"
 	"github.com/netdrift/netdrift/internal/remediate"
@@ -59,7 +60,8 @@ type stage struct {
 
 func setStage(listen, version string) (_ *stage, err error) {
 	s := &stage{Listen: listen, Username: "demo", password: rand.Text(), Routers: map[string]*iosxe.Device{}}
-	if s.dir, err = os.MkdirTemp("", "netdrift-demo-"); err != nil {
+	s.dir, err = os.MkdirTemp("", "netdrift-demo-")
+	if err != nil {
 		return nil, err
 	}
 	s.onClose(func() { _ = os.RemoveAll(s.dir) })
@@ -91,11 +93,13 @@ func (s *stage) startNetwork() (err error) {
 		s.Routers[name] = device
 		s.onClose(device.Stop)
 	}
-	if s.Fabric, err = apic.Start(embedded("aci.json"), apic.Options{Username: s.Username, Password: s.password}); err != nil {
+	s.Fabric, err = apic.Start(embedded("aci.json"), apic.Options{Username: s.Username, Password: s.password})
+	if err != nil {
 		return err
 	}
 	s.onClose(s.Fabric.Close)
-	if s.Orchestrator, err = ndo.Start(embedded("ndo.json"), ndo.Options{Username: s.Username, Password: s.password}); err != nil {
+	s.Orchestrator, err = ndo.Start(embedded("ndo.json"), ndo.Options{Username: s.Username, Password: s.password})
+	if err != nil {
 		return err
 	}
 	s.onClose(s.Orchestrator.Close)
@@ -118,7 +122,8 @@ func (s *stage) startDaemon(version string) error {
 	}
 	s.onClose(daemon.Close)
 	s.daemon, s.DaemonURL, s.NATSURL = daemon, web.LocalURL(daemon.Addr()), daemon.NATSURL()
-	if s.subscriber, err = subscribe(s.NATSURL); err != nil {
+	s.subscriber, err = subscribe(s.NATSURL)
+	if err != nil {
 		return err
 	}
 	s.onClose(s.subscriber.close)
@@ -160,6 +165,9 @@ func (s *stage) saveConfig(name string) error {
 
 // save writes by renaming, so that the daemon never sees half a file.
 func (s *stage) save(name string, content []byte) error {
-	draft, path := filepath.Join(s.dir, "draft"), filepath.Join(s.dir, name)
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, content, 0o600), os.Rename(draft, path))
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content)
 }

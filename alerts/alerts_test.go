@@ -136,14 +136,16 @@ func (w *world) fold(t *testing.T) map[string]string {
 		if event.Type == pb.TypeTargetAdded {
 			clear(open)
 		}
-		if seq = event.Seq; event.Finding == nil {
+		seq = event.Seq
+		if event.Finding == nil {
 			continue
 		}
 		id := event.Finding.Id
 		if _, known := open[id]; known == (event.Type == pb.TypeOpened) {
 			t.Fatalf("%s for %s, of which it is %t that it is open", event.Type, id, known)
 		}
-		if open[id] = event.Finding.Actual; event.Type == pb.TypeResolved {
+		open[id] = event.Finding.Actual
+		if event.Type == pb.TypeResolved {
 			delete(open, id)
 		}
 	}
@@ -244,7 +246,8 @@ func TestUnsentEventsAreBounded(t *testing.T) {
 		synctest.Wait()
 		w.change(func() { w.brokerDown = true })
 		for i := range 6000 {
-			if raise(record, fmt.Sprint(i), "x"); i > 0 {
+			raise(record, fmt.Sprint(i), "x")
+			if i > 0 {
 				fix(record, fmt.Sprint(i-1))
 			}
 			if i%200 == 0 {

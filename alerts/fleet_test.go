@@ -72,7 +72,8 @@ func TestAFleetTakesTurnsAndAHangingBrokerStopsNoStoring(t *testing.T) {
 		}
 		time.Sleep(4 * time.Second)
 		w.change(func() {
-			if w.brokerDown = false; w.revision != 2*targets {
+			w.brokerDown = false
+			if w.revision != 2*targets {
 				t.Errorf("%d writes were made, want 2 for each of %d targets", w.revision, targets)
 			}
 		})

@@ -102,7 +102,8 @@ func collect(t *testing.T, d *device, options collector.Options) *device {
 	var running sync.WaitGroup
 	running.Go(func() { d.Run(t.Context()) })
 	t.Cleanup(func() {
-		if running.Wait(); !d.closed {
+		running.Wait()
+		if !d.closed {
 			t.Error("the source was left open")
 		}
 	})
@@ -224,10 +225,12 @@ func TestFloodOfPushesWaitsForNoReceiver(t *testing.T) {
 		for i := range 1000 {
 			d.sink.Push(renaming(strconv.Itoa(i)))
 		}
-		if <-d.Changed(); d.hostname() != "999" || len(d.Changed()) > 0 {
+		<-d.Changed()
+		if d.hostname() != "999" || len(d.Changed()) > 0 {
 			t.Errorf("the receiver sees %q, with %d more signals", d.hostname(), len(d.Changed()))
 		}
-		if d.sink.Push(renaming("999")); len(d.Changed()) > 0 {
+		d.sink.Push(renaming("999"))
+		if len(d.Changed()) > 0 {
 			t.Error("a push that changed nothing was signalled")
 		}
 	})
@@ -259,7 +262,8 @@ func TestFailingDeviceIsUnknownAndTriedEverMoreRarely(t *testing.T) {
 			}
 		}
 		d.set(func() { d.err = nil })
-		if pass(time.Minute); d.hostname() != "read" || d.Latest().Err != nil || len(d.watchTimes()) != 1 {
+		pass(time.Minute)
+		if d.hostname() != "read" || d.Latest().Err != nil || len(d.watchTimes()) != 1 {
 			t.Errorf("once it is back, the reading is %+v, after %d watches", d.Latest(), len(d.watchTimes()))
 		}
 	})
@@ -270,7 +274,8 @@ func TestEndOfASubscription(t *testing.T) {
 		testenv.Bubble(t, func(t *testing.T) {
 			d := collect(t, &device{}, hourly)
 			d.hangUp <- err
-			if pass(time.Minute); len(d.readTimes()) != want || len(d.watchTimes()) != want {
+			pass(time.Minute)
+			if len(d.readTimes()) != want || len(d.watchTimes()) != want {
 				t.Errorf("after %q came reads at %v and watches at %v, want %d of each", err, d.readTimes(), d.watchTimes(), want)
 			}
 		})
@@ -284,7 +289,8 @@ func TestNewRootsAreWatchedAtOnce(t *testing.T) {
 		pass(time.Second)
 		d.SetRoots([]string{"a", "b"})
 		pass(time.Second)
-		if wantTimes(t, "watches", d.watchTimes(), 0, 1); len(d.roots) != 2 {
+		wantTimes(t, "watches", d.watchTimes(), 0, 1)
+		if len(d.roots) != 2 {
 			t.Errorf("it watches %q", d.roots)
 		}
 	})
@@ -294,10 +300,12 @@ func TestAuthorIsForgotten(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		d := collect(t, &device{}, hourly)
 		d.sink.Trigger("admin")
-		if pass(time.Second); d.Latest().Author != "admin" {
+		pass(time.Second)
+		if d.Latest().Author != "admin" {
 			t.Errorf("the author is %q", d.Latest().Author)
 		}
-		if pass(time.Minute); d.Latest().Author != "" {
+		pass(time.Minute)
+		if d.Latest().Author != "" {
 			t.Errorf("a minute later the author is still %q", d.Latest().Author)
 		}
 	})

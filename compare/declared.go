@@ -18,7 +18,8 @@ type walker struct {
 
 func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope) {
 	if !live.Exists() {
-		if live, other = w.twin(claim), (model.Node{}); !live.Exists() {
+		live, other = w.twin(claim), (model.Node{})
+		if !live.Exists() {
 			w.absent(claim, within, false)
 			return
 		}
@@ -36,7 +37,8 @@ func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope)
 		}
 	default:
 		if within.kind != "" && claim.Demand() == model.Passing && onlyTolerates(claim) {
-			if other = (model.Node{}); !holdsTolerated(claim, live) {
+			other = (model.Node{})
+			if !holdsTolerated(claim, live) {
 				w.extra(claim.Path(), live, within)
 				return
 			}

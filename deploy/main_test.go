@@ -23,7 +23,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "netdrift-deploy"); err != nil {
+	scratch, err = os.MkdirTemp("", "netdrift-deploy")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(scratch)

@@ -70,7 +70,8 @@ func BenchmarkParseState(b *testing.B) {
 			for b.Loop() {
 				file := must(os.Open(path))
 				doc := must(intent.Parse(file, intent.Options{Providers: []string{"iosxe"}}))
-				if file.Close(); len(doc.Resources) != ours {
+				file.Close()
+				if len(doc.Resources) != ours {
 					b.Fatalf("kept %d resources, want %d", len(doc.Resources), ours)
 				}
 			}

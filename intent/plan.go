@@ -107,7 +107,8 @@ func (r *reader) keepBefore(resource model.Resource, before jsontext.Value, unkn
 	}
 	// The id of what is replaced is unknown afterwards, but it is what locates the old object.
 	unknown = slices.DeleteFunc(unknown, func(path []string) bool { return slices.Equal(path, []string{"id"}) })
-	if resource.Attributes, err = overwrite(resource.Attributes, unknown, []byte("null")); err != nil {
+	resource.Attributes, err = overwrite(resource.Attributes, unknown, []byte("null"))
+	if err != nil {
 		return fmt.Errorf("%s: after_unknown does not fit its attributes", resource.Address)
 	}
 	r.doc.Before = append(r.doc.Before, resource)
@@ -146,7 +147,8 @@ func overwrite(value []byte, paths [][]string, replacement []byte) ([]byte, erro
 		return nil, err
 	}
 	for name, paths := range below {
-		if members[name], err = overwrite(members[name], paths, replacement); err != nil {
+		members[name], err = overwrite(members[name], paths, replacement)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -111,7 +111,8 @@ func (w *walker) rule(node *yaml.Node) (Rule, error) {
 		}
 		rule.Mode = model.Mode(mode.Value)
 	}
-	if rule.Selector, err = w.selector(fields["targets"], fields["labels"]); err != nil {
+	rule.Selector, err = w.selector(fields["targets"], fields["labels"])
+	if err != nil {
 		return rule, err
 	}
 
@@ -225,7 +226,8 @@ func (w *walker) selector(targets, labels *yaml.Node) (Selector, error) {
 	}
 	selector.Labels = map[string]string{}
 	for _, pair := range pairs {
-		if selector.Labels[pair.key.Value], err = w.glob(pair.value, "a label's value"); err != nil {
+		selector.Labels[pair.key.Value], err = w.glob(pair.value, "a label's value")
+		if err != nil {
 			return selector, err
 		}
 	}
@@ -255,7 +257,8 @@ func (w *walker) fields(node *yaml.Node, what string, keys []string) (map[string
 		if !slices.Contains(keys, key) {
 			return nil, errorAt(pair.key, "%s has no such key; %s", what, suggest(key, keys))
 		}
-		if fields[key], err = w.visit(pair.value, 0); err != nil {
+		fields[key], err = w.visit(pair.value, 0)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -48,7 +48,8 @@ func TestSchemaIsTrue(t *testing.T) {
 				t.Errorf("the parser disagrees that %s is required: %v", key, required)
 			}
 			for _, full[key] = range schema.Properties[key].Enum {
-				if delete(rule, "value"); full[key] != "absent" {
+				delete(rule, "value")
+				if full[key] != "absent" {
 					rule["value"] = 1
 				}
 				if !accepted() {

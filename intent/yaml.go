@@ -103,7 +103,8 @@ func parseJSONRules(text []byte) (*Document, error) {
 		node, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: token.String()}, open[len(open)-1]
 		switch token.Kind() {
 		case '}', ']':
-			if open = open[:len(open)-1]; len(open) == 1 {
+			open = open[:len(open)-1]
+			if len(open) == 1 {
 				return readRules(parent)
 			}
 			continue
@@ -135,7 +136,8 @@ func (w *walker) visit(node *yaml.Node, depth int) (*yaml.Node, error) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	switch w.spent += nodeCost + len(node.Value); {
+	w.spent += nodeCost + len(node.Value)
+	switch {
 	case w.spent > maxExpansion:
 		return nil, errorAt(at, "with its aliases written out, the file passes the limit of %d MiB", maxExpansion>>20)
 	case depth > maxRulesDepth:
@@ -185,7 +187,8 @@ func (w *walker) pairs(node *yaml.Node, what string, depth int) ([]pair, error) 
 			return nil, err
 		}
 		for _, pair := range merged {
-			if w.spent += nodeCost; lines[pair.key.Value] == 0 {
+			w.spent += nodeCost
+			if lines[pair.key.Value] == 0 {
 				lines[pair.key.Value] = pair.key.Line
 				pairs = append(pairs, pair)
 			}
@@ -204,7 +207,8 @@ func (w *walker) appendJSON(out []byte, node *yaml.Node, lines map[string]int, d
 	case yaml.SequenceNode:
 		out = append(out, '[')
 		for _, element := range node.Content {
-			if out, err = w.appendJSON(out, element, lines, depth+1); err != nil {
+			out, err = w.appendJSON(out, element, lines, depth+1)
+			if err != nil {
 				return nil, err
 			}
 			out = append(out, ',')
@@ -220,7 +224,8 @@ func (w *walker) appendJSON(out []byte, node *yaml.Node, lines map[string]int, d
 			if name := localName(pair.key.Value); lines[name] == 0 {
 				lines[name] = pair.key.Line
 			}
-			if out, err = w.appendJSON(append(appendString(out, pair.key.Value), ':'), pair.value, lines, depth+1); err != nil {
+			out, err = w.appendJSON(append(appendString(out, pair.key.Value), ':'), pair.value, lines, depth+1)
+			if err != nil {
 				return nil, err
 			}
 			out = append(out, ',')

@@ -79,7 +79,8 @@ func (b *block) split(level int) block {
 	for _, home := range homes {
 		r := firstRecord(rest)
 		records[home].WriteString(r.raw)
-		if rest = rest[len(r.raw):]; r.tag&nested != 0 {
+		rest = rest[len(r.raw):]
+		if r.tag&nested != 0 {
 			below[home], blocks = append(below[home], blocks[0]), blocks[1:]
 		}
 	}
@@ -98,7 +99,8 @@ func (b *block) bucket(index int, id string, level int) *block {
 }
 
 func (b *block) find(index int, id string, level int) (record, *block, bool) {
-	if b = b.bucket(index, id, level); b != nil {
+	b = b.bucket(index, id, level)
+	if b != nil {
 		if at := findRecord(b.records, index, id); at >= 0 {
 			r := firstRecord(b.records[at:])
 			return r, b.below(r), true
@@ -169,7 +171,8 @@ func (b *block) put(index int, id string, raw []byte, below *block, level int) b
 func countNested(records string) (count int) {
 	for records != "" {
 		r := firstRecord(records)
-		if records = records[len(r.raw):]; r.tag&nested != 0 {
+		records = records[len(r.raw):]
+		if r.tag&nested != 0 {
 			count++
 		}
 	}

@@ -340,7 +340,8 @@ func (c *Claim) Wanted(owner *Owner) (node Node, complete bool) {
 			complete = complete && ok
 		}
 	}
-	if node = builder.Finish(); !node.HasChildren() && (!c.demand.Positive() || c.schema.Shape == Container) {
+	node = builder.Finish()
+	if !node.HasChildren() && (!c.demand.Positive() || c.schema.Shape == Container) {
 		return Node{}, complete
 	}
 	return node, complete

@@ -44,7 +44,8 @@ func (c Cursor) Child(step Step) Cursor {
 	if !ok {
 		parent.children = slices.Insert(parent.children, at, &Claim{schema: step.Schema, id: step.id, text: step.key, parent: parent})
 	}
-	if c.claim = parent.children[at]; c.owning {
+	c.claim = parent.children[at]
+	if c.owning {
 		c.share()
 	}
 	return c
@@ -297,7 +298,8 @@ func (c Cursor) demand(demand Demand, value string) Cursor {
 		c.takeOver()
 		claim.attribute = unique.Make(c.attribute)
 	}
-	if claim.demand = demand; claim.schema.Shape == Leaf {
+	claim.demand = demand
+	if claim.schema.Shape == Leaf {
 		claim.text = value
 	}
 	c.settleWithRelatives()

@@ -48,14 +48,16 @@ func SplitPath(text string) ([]Element, error) {
 		}
 		for rest = rest[end:]; strings.HasPrefix(rest, "["); {
 			var err error
-			if rest, err = element.readKey(rest[1:]); err != nil {
+			rest, err = element.readKey(rest[1:])
+			if err != nil {
 				return nil, fmt.Errorf("%s: %w", element.Name, err)
 			}
 		}
 		if rest != "" && rest[0] != '/' {
 			return nil, fmt.Errorf(`%s: text follows its keys; write \] for a bracket inside a key`, element.Name)
 		}
-		if elements = append(elements, element); len(elements) > MaxDepth {
+		elements = append(elements, element)
+		if len(elements) > MaxDepth {
 			return nil, fmt.Errorf("the path has more than %d elements", MaxDepth)
 		}
 	}
@@ -136,7 +138,8 @@ func (s *Schema) resolve(elements []Element, find func(*Schema, Element) *Schema
 		step := child.Step()
 		if len(element.Keys) > 0 || child.Shape == List && i < len(elements)-1 {
 			var err error
-			if step, err = child.keyedStep(element.Keys); err != nil {
+			step, err = child.keyedStep(element.Keys)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -156,7 +159,8 @@ func (s *Schema) keyedStep(given map[string]string) (Step, error) {
 	keys := make([]string, len(names))
 	for i, name := range names {
 		var ok bool
-		if keys[i], ok = given[name]; !ok || len(given) != len(names) {
+		keys[i], ok = given[name]
+		if !ok || len(given) != len(names) {
 			return Step{}, fmt.Errorf("write an entry of %s as %s[%s=…]", s.Name, s.Name, strings.Join(names, "=…]["))
 		}
 	}

@@ -65,8 +65,11 @@ func TestEditsAgreeWithAMap(t *testing.T) {
 				path = path[:1+r.IntN(len(path))]
 				tree = tree.Without(path)
 				maps.DeleteFunc(want, func(leaf, _ string) bool { return strings.HasPrefix(leaf+"/", path.Exact()+"/") })
-			} else if tree = s.With(tree, line); isLeaf {
-				want[text] = value
+			} else {
+				tree = s.With(tree, line)
+				if isLeaf {
+					want[text] = value
+				}
 			}
 		}
 		equal(t, leavesOf(tree), want)

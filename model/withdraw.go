@@ -43,7 +43,8 @@ func (c *Claims) Withdrawn(before *Claims) []Withdrawal {
 func (c *Claims) Withdraw(w Withdrawal) bool {
 	claim := c.Root()
 	for _, step := range w.Path {
-		if claim = claim.Child(step); claim != nil && claim.demand.Negative() {
+		claim = claim.Child(step)
+		if claim != nil && claim.demand.Negative() {
 			return false
 		}
 	}

@@ -154,7 +154,8 @@ func TestATenantThatIsTooBigIsSplit(t *testing.T) {
 			}
 			return false
 		})
-		if r.mustBeInSync(t); !slices.ContainsFunc(r.Controllers[1].Requests(), func(s string) bool { return strings.Contains(s, "page=0&") }) {
+		r.mustBeInSync(t)
+		if !slices.ContainsFunc(r.Controllers[1].Requests(), func(s string) bool { return strings.Contains(s, "page=0&") }) {
 			t.Error("the paging did not start over")
 		}
 	})

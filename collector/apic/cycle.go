@@ -99,7 +99,8 @@ func (c *cycle) list(ctx context.Context, query apicclient.Query) (map[string][]
 func (c *cycle) class(ctx context.Context, query apicclient.Query, dns []string) ([]apicclient.Object, error) {
 	query.Nested, query.OrderBy = true, query.Class+".dn"
 	for i, size := range pageSizes {
-		if query.PageSize = size; i > 0 && size >= len(dns) {
+		query.PageSize = size
+		if i > 0 && size >= len(dns) {
 			continue // the first page would be as big as before
 		}
 		if objects, err := c.pages(ctx, query, len(dns)); !errors.Is(err, errTooBig) {

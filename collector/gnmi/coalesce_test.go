@@ -89,7 +89,8 @@ func TestWhatIsHeldIsBoundedAndOutlastsTheStream(t *testing.T) {
 			g.send(fmt.Sprintf("/%d=1", i))
 		}
 		early := len(g.after(0))
-		if g.close(); early != 2 || len(g.after(0)) != 3 {
+		g.close()
+		if early != 2 || len(g.after(0)) != 3 {
 			t.Errorf("%d pushes came before the end, and %d in all", early, len(g.pushes))
 		}
 	})

@@ -156,7 +156,8 @@ func TestASampleDoesNotUndoANewerRead(t *testing.T) {
 	}
 	_, err = sub.edit(tree, sample())
 	must(t, err)
-	if tree, err = sub.edit(tree, old); err != nil || valueAt(t, tree, "/native/hostname") != "r1" {
+	tree, err = sub.edit(tree, old)
+	if err != nil || valueAt(t, tree, "/native/hostname") != "r1" {
 		t.Errorf("once the samples have caught up, the same one is a change back: %v", err)
 	}
 }

@@ -82,7 +82,8 @@ func (c *cycle) refusedList(path string, refusal error) (document, error) {
 	d := c.last(path)
 	if cause, ok := errors.AsType[*ndoclient.Error](refusal); ok && cause.Denied() {
 		var err error
-		if d, err = c.decode(path, []byte(`{"code":403}`)); err != nil {
+		d, err = c.decode(path, []byte(`{"code":403}`))
+		if err != nil {
 			return d, err
 		}
 		d.basis = "denied"

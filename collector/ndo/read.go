@@ -135,7 +135,8 @@ func (c *cycle) fetch(ctx context.Context, path, basis string) error {
 	d := c.last(path)
 	if basis == "" || basis != d.basis || time.Since(d.readAt) >= c.trustFor {
 		var err error
-		if d, err = c.get(ctx, path, basis); err != nil {
+		d, err = c.get(ctx, path, basis)
+		if err != nil {
 			return err
 		}
 	}
@@ -163,7 +164,8 @@ func (c *cycle) get(ctx context.Context, path, basis string) (document, error) {
 		return d, err
 	}
 	if hash := maphash.Bytes(c.seed, body); hash != d.hash {
-		if d, err = c.decode(path, body); err != nil {
+		d, err = c.decode(path, body)
+		if err != nil {
 			return d, err
 		}
 		d.hash = hash

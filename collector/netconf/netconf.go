@@ -89,7 +89,8 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 	reply, err := client.GetConfig(ctx, filter)
 	if err != nil && client.Err() != nil && ctx.Err() == nil {
 		// The session may have ended for no fault of the device's, as it does with a watch.
-		if client, err = s.session(ctx); err == nil {
+		client, err = s.session(ctx)
+		if err == nil {
 			reply, err = client.GetConfig(ctx, filter)
 		}
 	}
@@ -136,7 +137,8 @@ func (s *source) subscribe(ctx context.Context) (*netconfclient.Client, error) {
 	}
 	own := !client.Supports("interleave")
 	if own {
-		if client, err = netconfclient.Dial(ctx, s.options); err != nil {
+		client, err = netconfclient.Dial(ctx, s.options)
+		if err != nil {
 			return nil, err
 		}
 	}

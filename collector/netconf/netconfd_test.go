@@ -132,7 +132,8 @@ func yangFor(trees []model.Node) map[string]string {
 			model.Container: "container %s {", model.Presence: "container %s { presence p;", model.Leaf: "leaf %s { type string;",
 			model.LeafList: "leaf-list %s { type string;", model.List: "list %s { key '" + strings.Join(s.Keys, " ") + "';",
 		}[s.Shape]
-		if text = fmt.Sprintf(text, name); s.Ordered {
+		text = fmt.Sprintf(text, name)
+		if s.Ordered {
 			text += " ordered-by user;"
 		}
 		for _, key := range s.Keys {
@@ -141,7 +142,8 @@ func yangFor(trees []model.Node) map[string]string {
 		for _, child := range children[s] {
 			text += define(child, path+"/"+s.Module+":"+name, append(slices.Clip(above), s.Module))
 		}
-		if text += "}\n"; s.Module == s.Parent().Module {
+		text += "}\n"
+		if s.Module == s.Parent().Module {
 			return text
 		}
 		if path != "" {
@@ -253,7 +255,8 @@ func TestFixesOnNetconfd(t *testing.T) {
 next:
 	for _, run := range drifts {
 		kind := run.Findings[0].Kind
-		if seen[kind]++; (seen[kind]-1)%*everyNth != 0 && filepath.Base(run.Folder) != "stale-bgp" {
+		seen[kind]++
+		if (seen[kind]-1)%*everyNth != 0 && filepath.Base(run.Folder) != "stale-bgp" {
 			continue
 		}
 		r := repair{run: run, live: decode(t, `"ip": {}`).Merge(run.Tree(t, platform))}

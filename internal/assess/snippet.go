@@ -74,7 +74,8 @@ func (r Rule) declareSnippet(claims *model.Claims, owner *model.Owner, p platfor
 	}
 	if r.Pattern != "" {
 		var err error
-		if snippet.Pattern, err = platform.NewPattern(r.Pattern); err != nil {
+		snippet.Pattern, err = platform.NewPattern(r.Pattern)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -119,7 +119,8 @@ func checkKeys(step model.Step, content []byte) error {
 	for i, name := range step.Schema.Keys {
 		keys := step.Keys()
 		if given := value.Get(name); given.IsScalar() {
-			if keys[i] = given.Text; !step.Schema.Step(keys...).Is(step) {
+			keys[i] = given.Text
+			if !step.Schema.Step(keys...).Is(step) {
 				return fmt.Errorf("the value gives %s another %s than the path does", step.Schema.Name, name)
 			}
 		}

@@ -164,7 +164,8 @@ func (c *Config) resolveCluster(d *Document) {
 	}
 	if cluster.Instance == "" {
 		var err error
-		if cluster.Instance, err = os.Hostname(); err != nil {
+		cluster.Instance, err = os.Hostname()
+		if err != nil {
 			d.Refuse(cluster, "this host has no name (%v); set instance", err)
 		}
 	}

@@ -43,7 +43,8 @@ var foreignKeys = map[string]string{
 }
 
 func (d *Document) decode(f field, node *yaml.Node, into reflect.Value) {
-	if node = d.visit(f, node); node == nil {
+	node = d.visit(f, node)
+	if node == nil {
 		return
 	}
 	if f.at.line == 0 {
@@ -83,7 +84,8 @@ func (d *Document) decode(f field, node *yaml.Node, into reflect.Value) {
 
 // visit follows an alias, and returns nil once aliases have multiplied the document past its limit.
 func (d *Document) visit(f field, node *yaml.Node) *yaml.Node {
-	if d.values++; d.values > maxValues {
+	d.values++
+	if d.values > maxValues {
 		d.mistakes = []mistake{{place{file: f.at.file}, fmt.Sprintf("more than the limit of %d values, with aliases expanded", maxValues)}}
 		return nil
 	}

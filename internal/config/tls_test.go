@@ -36,7 +36,8 @@ func newIdentity(t *testing.T, subject string, names ...string) identity {
 		certPEM: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})),
 		keyPEM:  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
 	}
-	if id.Certificate, err = tls.X509KeyPair([]byte(id.certPEM), []byte(id.keyPEM)); err != nil {
+	id.Certificate, err = tls.X509KeyPair([]byte(id.certPEM), []byte(id.keyPEM))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return id

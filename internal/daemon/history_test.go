@@ -62,7 +62,8 @@ func TestTheHistoryTellsWhoDidWhatAndGivesTheConfigurationBack(t *testing.T) {
 		}
 		return len(types) >= len(want)
 	})
-	if slices.Sort(types); !slices.Equal(types, want) {
+	slices.Sort(types)
+	if !slices.Equal(types, want) {
 		t.Errorf("the history has %v", types)
 	}
 	if byOps := must(client.History(t.Context(), url.Values{"author": {"ops"}})).Events; len(byOps) != 3 {

@@ -37,12 +37,14 @@ func openIntent(in config.Intent) (source backend.Source, err error) {
 		},
 	}
 	for name, value := range in.Headers {
-		if options.Headers[name], err = value.Read(); err != nil {
+		options.Headers[name], err = value.Read()
+		if err != nil {
 			return nil, err
 		}
 	}
 	if in.TLS != (config.TLS{}) {
-		if options.TLS, err = in.TLS.Config(); err != nil {
+		options.TLS, err = in.TLS.Config()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -195,7 +195,8 @@ func (w *Webhook) request(ctx context.Context, event *pb.Event, text []byte) (*h
 func sign(secret, id, timestamp string, body []byte) (signature string, err error) {
 	key := []byte(secret)
 	if encoded, ok := strings.CutPrefix(secret, "whsec_"); ok {
-		if key, err = base64.StdEncoding.DecodeString(encoded); err != nil {
+		key, err = base64.StdEncoding.DecodeString(encoded)
+		if err != nil {
 			return "", errors.New("its secret starts with whsec_, and the rest is not base64")
 		}
 	}

@@ -223,7 +223,8 @@ func (r *rig) expect(outcomes ...string) (event *pb.Event) {
 	r.t.Helper()
 	for _, want := range outcomes {
 		var got string
-		if got, event = r.next(); got != want {
+		got, event = r.next()
+		if got != want {
 			r.t.Fatalf("got the outcome %s (%s), want %s", got, event.GetMessage(), want)
 		}
 	}

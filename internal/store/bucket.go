@@ -123,7 +123,8 @@ func (b *Bucket) open(ctx context.Context, want jetstream.KeyValueConfig, limits
 	// A direct read may be answered by a replica that lags. Without them, every read goes to the leader.
 	if changed || has.AllowDirect && has.Replicas > 1 {
 		has.AllowDirect = false
-		if stream, err = b.js.UpdateStream(ctx, has); err != nil {
+		stream, err = b.js.UpdateStream(ctx, has)
+		if err != nil {
 			return err
 		}
 	}
@@ -177,7 +178,8 @@ func (b *Bucket) Get(ctx context.Context, key string) (value []byte, revision ui
 		}
 		// Chunks vanish when their value is replaced, so only a second failure of one revision is damage.
 		revision = entry.Revision()
-		if value, err = b.unpack(ctx, key, entry.Value()); !errors.Is(err, errDamaged) {
+		value, err = b.unpack(ctx, key, entry.Value())
+		if !errors.Is(err, errDamaged) {
 			return value, revision, err
 		}
 	}
@@ -194,7 +196,8 @@ func (b *Bucket) unpack(ctx context.Context, key string, stored []byte) ([]byte,
 	case formatWhole:
 	case formatChunked:
 		var err error
-		if packed, err = b.getChunks(ctx, key, string(packed)); err != nil {
+		packed, err = b.getChunks(ctx, key, string(packed))
+		if err != nil {
 			return nil, err
 		}
 	default:
@@ -237,7 +240,8 @@ func (b *Bucket) Put(ctx context.Context, key string, value []byte, revision uin
 	stored = stored[:1+len(s2.Encode(stored[1:], value))]
 	var firstChunk uint64
 	if len(stored) > chunkSize {
-		if stored, firstChunk, err = b.putChunks(ctx, key, stored[1:]); err != nil {
+		stored, firstChunk, err = b.putChunks(ctx, key, stored[1:])
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -238,7 +238,8 @@ func TestEventsAreFilteredButBlindnessIsNot(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	err := client.Events(ctx, url.Values{"target": {"ams-*"}, "kind": {"stale"}}, emit, func(e *pb.Event) error {
-		if got = append(got, e.GetId()); e.GetIntent() != "" {
+		got = append(got, e.GetId())
+		if e.GetIntent() != "" {
 			return io.EOF
 		}
 		return nil

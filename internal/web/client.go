@@ -230,7 +230,8 @@ func (c *Client) newRequest(ctx context.Context, method, path string, message pr
 	var body []byte
 	if message != nil {
 		var err error
-		if body, err = snakeCase.Marshal(message); err != nil {
+		body, err = snakeCase.Marshal(message)
+		if err != nil {
 			return nil, err
 		}
 	}

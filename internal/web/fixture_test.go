@@ -77,7 +77,8 @@ func ask(t testing.TB, method, url, body string, headers ...string) (status int,
 	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if request.Header.Set(name, value); name == "Host" {
+		request.Header.Set(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 	}

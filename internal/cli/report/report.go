@@ -252,7 +252,8 @@ func tally[N int | uint32](n N, noun, what string) string {
 }
 
 func list(parts ...string) string {
-	if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) == 0 {
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	if len(parts) == 0 {
 		return "nothing"
 	}
 	return strings.Join(parts, ", ")

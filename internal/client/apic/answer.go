@@ -194,7 +194,8 @@ func refusalIn(answer Answer, status int, secrets []string) *Error {
 
 // describe names what a body is, without quoting it.
 func describe(body []byte) string {
-	switch body = bytes.TrimSpace(body); {
+	body = bytes.TrimSpace(body)
+	switch {
 	case len(body) == 0:
 		return "an empty page"
 	case body[0] == '<':

@@ -115,7 +115,8 @@ func (c *Client) anywhere(ctx context.Context, r request) (Answer, error) {
 		}
 		// Move on even when time is up, or a controller that hangs would use up every deadline.
 		c.current.Store(int32((index + 1) % len(c.controllers)))
-		if failures = append(failures, fmt.Errorf("%s: %w", c.controllers[index].host, err)); ctx.Err() != nil {
+		failures = append(failures, fmt.Errorf("%s: %w", c.controllers[index].host, err))
+		if ctx.Err() != nil {
 			break
 		}
 	}

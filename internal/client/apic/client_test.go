@@ -193,7 +193,8 @@ func TestAnUntrustedCertificateGetsNoPassword(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if mustFail(t, client, "certificate"); len(fabric.Requests()) > 0 {
+	mustFail(t, client, "certificate")
+	if len(fabric.Requests()) > 0 {
 		t.Errorf("sent %q", fabric.Requests())
 	}
 }

@@ -52,7 +52,8 @@ func (q Query) request(more ...string) request {
 	option(q.PageSize > 0, "page-size", strconv.Itoa(q.PageSize))
 
 	target := escape(path) + ".json"
-	if options = append(options, more...); len(options) > 0 {
+	options = append(options, more...)
+	if len(options) > 0 {
 		target += "?" + strings.Join(options, "&")
 	}
 	return request{method: http.MethodGet, target: target, paged: q.PageSize > 0, optional: q.DN == ""}

@@ -43,7 +43,8 @@ func (c *channel) newCall(ctx context.Context, method string, request any) (*cal
 	}
 	var err error
 	if c.options.Credentials != nil {
-		if call.username, call.password, err = c.options.Credentials(); err != nil {
+		call.username, call.password, err = c.options.Credentials()
+		if err != nil {
 			return nil, fmt.Errorf("credentials: %w", err)
 		}
 	}

@@ -92,7 +92,8 @@ func (e Elem) Keys(yield func(name, value []byte) bool) {
 
 // reset lets go of the received bytes, and keeps room for a few changes.
 func (m *Message) reset() {
-	if clear(m.Changes); cap(m.Changes) > 16 {
+	clear(m.Changes)
+	if cap(m.Changes) > 16 {
 		m.Changes = nil
 	}
 	*m = Message{Changes: m.Changes[:0]}

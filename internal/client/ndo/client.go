@@ -70,7 +70,8 @@ type Client struct {
 // New checks the options. It does not connect.
 func New(options Options) (*Client, error) {
 	var err error
-	if options.URL, err = rest.BaseURL(options.URL); err != nil {
+	options.URL, err = rest.BaseURL(options.URL)
+	if err != nil {
 		return nil, err
 	}
 	if options.Username == "" || options.Password == nil {

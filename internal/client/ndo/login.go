@@ -23,7 +23,8 @@ func (c *Client) session(ctx context.Context, refused string) (string, error) {
 		return c.token, nil
 	}
 	var err error
-	if c.token, err = c.logIn(ctx); err != nil {
+	c.token, err = c.logIn(ctx)
+	if err != nil {
 		return "", fmt.Errorf("log in as %q: %w", c.options.Username, err)
 	}
 	c.renewAt = time.Now().Add(tokenUse)
@@ -47,7 +48,8 @@ func (c *Client) logIn(ctx context.Context) (string, error) {
 		url = c.api + "api/v1/auth/login"
 		form = map[string]string{"username": o.Username, "password": password}
 		if o.Domain != "" {
-			if form["domainId"], err = c.domainID(ctx); err != nil {
+			form["domainId"], err = c.domainID(ctx)
+			if err != nil {
 				return "", err
 			}
 		}

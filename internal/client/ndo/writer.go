@@ -44,13 +44,15 @@ func (w Writer) Apply(ctx context.Context, method, path string, patch []byte) er
 	if err != nil {
 		return err
 	}
-	if body, err = patched(body, operations, true); err != nil {
+	body, err = patched(body, operations, true)
+	if err != nil {
 		return err
 	}
 	if method == http.MethodPatch {
 		// Like the provider's, the patch leaves validation to the deploy, so that one step of several can be saved.
 		path += "?validate=false"
-		if body, err = json.Marshal(slices.DeleteFunc(operations, func(op Operation) bool { return op.Op == "test" })); err != nil {
+		body, err = json.Marshal(slices.DeleteFunc(operations, func(op Operation) bool { return op.Op == "test" }))
+		if err != nil {
 			return err
 		}
 	}

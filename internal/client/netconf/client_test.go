@@ -95,7 +95,8 @@ func TestReplyCutAtAnyByte(t *testing.T) {
 				return frame(id)[:cut]
 			})
 			got, err := c.GetConfig(t.Context(), native)
-			if whole = cut == <-length; whole != (err == nil) || whole && string(got.Body) != config+"</rpc-reply>" {
+			whole = cut == <-length
+			if whole != (err == nil) || whole && string(got.Body) != config+"</rpc-reply>" {
 				t.Fatalf("%s, cut at byte %d: got %q and error %v", version, cut, got.XML, err)
 			}
 		}

@@ -73,7 +73,8 @@ func (f *Framer) readDelimited() ([]byte, error) {
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil, err
 		}
-		if message = append(message, piece...); len(message)-len(endOfMessage) > f.limit {
+		message = append(message, piece...)
+		if len(message)-len(endOfMessage) > f.limit {
 			return nil, f.tooLarge()
 		}
 	}

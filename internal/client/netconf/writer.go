@@ -45,7 +45,8 @@ func (w *Writer) ApplyChecked(ctx context.Context, check *Check, bodies ...strin
 	configs := make([]string, len(bodies))
 	for i, body := range bodies {
 		var err error
-		if configs[i], err = configElement(body); err != nil {
+		configs[i], err = configElement(body)
+		if err != nil {
 			return err
 		}
 	}

@@ -41,10 +41,12 @@ func Listen(address string) (*Listener, error) {
 		return nil, fmt.Errorf("syslog.listen: %w", err)
 	}
 	l := &Listener{connections: map[netip.Addr]int{}}
-	if l.tcp, err = net.ListenTCP("tcp", local); err != nil {
+	l.tcp, err = net.ListenTCP("tcp", local)
+	if err != nil {
 		return nil, fmt.Errorf("syslog.listen: %w", err)
 	}
-	if l.udp, err = net.ListenUDP("udp", net.UDPAddrFromAddrPort(l.Addr())); err != nil {
+	l.udp, err = net.ListenUDP("udp", net.UDPAddrFromAddrPort(l.Addr()))
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("syslog.listen: %w", err), l.tcp.Close())
 	}
 	_ = l.udp.SetReadBuffer(socketBuffer) // The default serves too.

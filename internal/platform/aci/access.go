@@ -97,7 +97,8 @@ func (a account) whyUnseen(class string, rns []string, depth int) (reason platfo
 func isAdminOnly(class string, rns []string) bool {
 	above := ""
 	for _, rn := range rns[:len(rns)-1] {
-		if above = GuessClass(above, rn); adminOnly[above] {
+		above = GuessClass(above, rn)
+		if adminOnly[above] {
 			return true
 		}
 	}

@@ -44,7 +44,8 @@ func TestEveryDNCanBeBuiltWithoutItsID(t *testing.T) {
 			attributes.Get("id").Conceal()
 			r.Attributes = attributes.JSON()
 			d := interpret(r)
-			if built++; len(d.tops) == 0 || canonicalDN(strings.Join(d.tops[0].rns, "/")) != canonicalDN(id) {
+			built++
+			if len(d.tops) == 0 || canonicalDN(strings.Join(d.tops[0].rns, "/")) != canonicalDN(id) {
 				t.Errorf("%s: %s is not put at %s", run, r.Address, id)
 			}
 		}

@@ -91,7 +91,8 @@ func (d *decoder) jsonRecord(tokens *jsontext.Decoder, name string) error {
 func (d *decoder) jsonObject(tokens *jsontext.Decoder, parent *liveObject) error {
 	classes := 0
 	err := eachMember(tokens, func(class string) error {
-		if classes++; classes > 1 || !identifier.MatchString(class) {
+		classes++
+		if classes > 1 || !identifier.MatchString(class) {
 			return errNotObject
 		}
 		if operational[class] {
@@ -130,7 +131,8 @@ func (d *decoder) jsonBody(tokens *jsontext.Decoder, parent *liveObject, class s
 	case early == nil:
 		return errNotObject
 	case o == nil:
-		if o, err = d.place(parent, class, nil); err != nil {
+		o, err = d.place(parent, class, nil)
+		if err != nil {
 			return err
 		}
 	}

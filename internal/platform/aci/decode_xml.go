@@ -74,7 +74,8 @@ func (d *decoder) xmlElements(tokens *xml.Decoder) error {
 		case !identifier.MatchString(class):
 			return errors.New("an element's name is not that of a class")
 		default:
-			if o, err = d.place(parent, class, &d.scratch); err != nil {
+			o, err = d.place(parent, class, &d.scratch)
+			if err != nil {
 				return err
 			}
 		}

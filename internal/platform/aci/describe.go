@@ -69,7 +69,8 @@ func tenantOf(object model.Path) string {
 // firstAbsent returns how many steps of a path the tree has.
 func firstAbsent(path model.Path, live model.Node) int {
 	for i, step := range path {
-		if live = live.Child(step); !live.Exists() {
+		live = live.Child(step)
+		if !live.Exists() {
 			return i
 		}
 	}

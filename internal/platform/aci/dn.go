@@ -66,7 +66,8 @@ func maskDN(schema *model.Schema, dn string) string {
 
 // maskValue is maskDN for a value that may be any text, such as an attribute's. It also hides the passwords of URLs.
 func maskValue(schema *model.Schema, value string) string {
-	if value = platform.WithoutURLPasswords(value); !strings.Contains(value, "uni/") {
+	value = platform.WithoutURLPasswords(value)
+	if !strings.Contains(value, "uni/") {
 		return value
 	}
 	return maskDN(schema, value)

@@ -70,7 +70,8 @@ func isEmptyRelation(node model.Node) bool {
 	byName := false
 	for child := range node.Children() {
 		if namesTarget(child.Schema.Name) {
-			if byName = true; child.Value() != "" {
+			byName = true
+			if child.Value() != "" {
 				return false
 			}
 		}

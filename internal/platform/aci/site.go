@@ -153,7 +153,8 @@ func (d *declaration) claimOnSite(at place, o platform.SiteObject, local bool) {
 			class = o.Class
 		}
 		if rn == platform.AnySubject {
-			if rn = subjectOfNDO(at); rn == "" {
+			rn = subjectOfNDO(at)
+			if rn == "" {
 				if at.live.Exists() {
 					d.gap("filters", platform.Unsupported, "the contract has no subject on the fabric")
 				}

@@ -97,7 +97,8 @@ func (d *declaration) setAll(o *declared, spec *objectSpec, entry *jsondoc.Value
 			parts = pattern.match(whole + "/0") // an interface may leave out its sub-port
 		}
 		for _, p.name = range pattern.properties {
-			if p.value = cmp.Or(parts[p.name], model.Unknown); parts == nil && whole != model.Unknown {
+			p.value = cmp.Or(parts[p.name], model.Unknown)
+			if parts == nil && whole != model.Unknown {
 				d.gap(p.attribute, platform.Unsupported, "it is not of the form "+attribute.Pattern)
 			}
 			d.set(o, p)

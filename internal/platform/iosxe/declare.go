@@ -107,7 +107,8 @@ func (d *declaration) own(root model.Path, kept bool) model.Cursor {
 		c = c.Child(step)
 		d.Pair(c)
 	}
-	if c = c.Own(); c.Schema().Shape == model.List || c.Schema().Shape == model.Presence {
+	c = c.Own()
+	if c.Schema().Shape == model.List || c.Schema().Shape == model.Presence {
 		d.noteStatement(c.Require())
 	}
 	if kept || len(root) == 1 {
@@ -147,7 +148,8 @@ func (d *declaration) attribute(c model.Cursor, a *attribute, value *jsondoc.Val
 		keyOf := func(_ *jsondoc.Value, key string) *jsondoc.Value {
 			return valueAt(strings.Join(a.names[:i+1], "/") + "/" + key)
 		}
-		if path[i], ok = d.stepOf(step.Schema, a.address, nil, keyOf); !ok {
+		path[i], ok = d.stepOf(step.Schema, a.address, nil, keyOf)
+		if !ok {
 			return
 		}
 	}
@@ -308,7 +310,8 @@ func (d *declaration) set(c model.Cursor, s setting, value *jsondoc.Value) {
 	default:
 		c = d.reach(c, s.path.Parent(), true).Child(step).Want(strings.Clone(value.Text))
 	}
-	if d.Pair(c); s.flags.Has(catalog.Kept) {
+	d.Pair(c)
+	if s.flags.Has(catalog.Kept) {
 		c.Keep()
 	}
 }

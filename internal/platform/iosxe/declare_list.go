@@ -41,7 +41,8 @@ func (d *declaration) list(c model.Cursor, s setting, entries *jsondoc.Value,
 		for _, step := range d.splitStep(step) {
 			at := c.Child(step).Require()
 			d.noteStatement(at)
-			if d.Pair(at); s.flags.Has(catalog.Kept) || placeOf(list).isAny(keptEntries) {
+			d.Pair(at)
+			if s.flags.Has(catalog.Kept) || placeOf(list).isAny(keptEntries) {
 				at.Keep()
 			}
 			if placeOf(list).is(spanningTreeVLAN) {

@@ -98,7 +98,8 @@ func (c *siblings) addUnknown(e element, from elementReader) (err error) {
 	}
 	var node model.Node
 	if !e.isLeaf() {
-		if node, err = c.content(e, model.List, from); err != nil {
+		node, err = c.content(e, model.List, from)
+		if err != nil {
 			return err
 		}
 	}

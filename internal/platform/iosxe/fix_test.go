@@ -141,7 +141,8 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 		}
 		repaired++
 	}
-	if t.Logf("%d of %d drift runs have a fix for every finding", repaired, drifted); repaired*100 < drifted*95 {
+	t.Logf("%d of %d drift runs have a fix for every finding", repaired, drifted)
+	if repaired*100 < drifted*95 {
 		t.Error("that is less than 95%")
 	}
 }

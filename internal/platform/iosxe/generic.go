@@ -159,7 +159,8 @@ func genericKey(item *jsondoc.Value, key string) *jsondoc.Value {
 func (d *declaration) genericSetting(c model.Cursor, prefix, name string, shape model.Shape, keys []string, flags catalog.Flags) (setting, bool) {
 	s := setting{attribute: prefix + "." + name, flags: flags}
 	var err error
-	if s.path, err = d.locate(c.Schema(), name, shape, keys); err != nil {
+	s.path, err = d.locate(c.Schema(), name, shape, keys)
+	if err != nil {
 		d.skip(s.attribute, platform.Unsupported, err.Error())
 		return s, false
 	}
@@ -202,7 +203,8 @@ func splitLocations(text string) ([]location, error) {
 			}
 		}
 		for text = text[len(match[0]):]; text != "" && text[0] != '/'; text = text[len(match[0]):] {
-			if match = predicate().FindStringSubmatch(text); match == nil || !isClosed(match[0], text) {
+			match = predicate().FindStringSubmatch(text)
+			if match == nil || !isClosed(match[0], text) {
 				return nil, errLocation
 			}
 			l.byName[strings.Clone(match[1])] = match[2] + match[3] + escapedCharacter.Replace(match[4])

@@ -286,7 +286,8 @@ func TestWithdrawn(t *testing.T) {
 			for _, w := range now.Withdrawn(before) {
 				got = append(got, w.Path.String())
 			}
-			if wantLines(t, got, c.want...); len(gaps) > 0 {
+			wantLines(t, got, c.want...)
+			if len(gaps) > 0 {
 				t.Errorf("gaps: %v", gaps)
 			}
 		})

@@ -236,12 +236,14 @@ func (p *Platform) rootOf(m *mapping, values *jsondoc.Value) (model.Path, bool) 
 	path, s := make(model.Path, 0, len(m.root)), p.schema
 	for _, element := range m.root {
 		for name := range strings.SplitSeq(fill(element.Name, values), "/") {
-			if s = s.Child(name); s == nil {
+			s = s.Child(name)
+			if s == nil {
 				return nil, false
 			}
 			keys := make([]string, len(s.Keys))
 			for i, key := range s.Keys {
-				if keys[i] = strings.Clone(fill(element.Keys[key], values)); keys[i] == "" {
+				keys[i] = strings.Clone(fill(element.Keys[key], values))
+				if keys[i] == "" {
 					return nil, false
 				}
 			}

@@ -83,7 +83,8 @@ func (p *Platform) splitRangeKeys(tree model.Node) model.Node {
 	after, budget := before, 4*allVLANs[0].last // overlapping ranges must not multiply the work without bound
 	for _, entry := range before.Sorted() {
 		steps := p.splitStep(entry.Step)
-		if budget -= len(steps); len(steps) == 1 || budget < 0 {
+		budget -= len(steps)
+		if len(steps) == 1 || budget < 0 {
 			continue
 		}
 		after = after.Without(model.Path{entry.Step})

@@ -114,7 +114,8 @@ func (p *Platform) redactCLIResource(values *jsondoc.Value) {
 	text := values.Get("cli")
 	redacted, err := p.RedactSnippet(text.String())
 	p.redactAttributes(nil, nil, values)
-	if text = values.Get("cli"); text != nil && err == nil && redacted != "" {
+	text = values.Get("cli")
+	if text != nil && err == nil && redacted != "" {
 		text.Kind, text.Text = jsondoc.String, redacted
 	}
 }

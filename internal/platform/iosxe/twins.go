@@ -148,7 +148,8 @@ func findTwins(s *model.Schema) []twin {
 			at = at.Parent()
 		}
 		for name := range strings.SplitSeq(to, "/") {
-			if at = at.Child(name); at == nil {
+			at = at.Child(name)
+			if at == nil {
 				return
 			}
 			t.down = append(t.down, at)

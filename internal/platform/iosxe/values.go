@@ -352,7 +352,8 @@ func (r ranges) without(other ranges) ranges {
 func (r ranges) String() string {
 	parts := make([]string, len(r))
 	for i, s := range r {
-		if parts[i] = strconv.Itoa(s.first); s.last > s.first {
+		parts[i] = strconv.Itoa(s.first)
+		if s.last > s.first {
 			parts[i] += "-" + strconv.Itoa(s.last)
 		}
 	}

@@ -38,7 +38,8 @@ func (p *Platform) Decode(data []byte) (model.Node, error) {
 	}
 	texts, told := map[string][]byte{}, facts{}
 	if !strings.HasPrefix(file.Items[0].Name, "api/") {
-		if file, err = asLiveFile(file); err != nil {
+		file, err = asLiveFile(file)
+		if err != nil {
 			return model.Node{}, err
 		}
 		told.note("true", "bare")
@@ -275,7 +276,8 @@ func (s *shape) scalars(v *jsondoc.Value) []string {
 	}
 	kept := texts[:0]
 	for _, text := range texts {
-		if text = strings.TrimSpace(text); text != "" && text != s.filler {
+		text = strings.TrimSpace(text)
+		if text != "" && text != s.filler {
 			kept = append(kept, text)
 		}
 	}

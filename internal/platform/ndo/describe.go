@@ -84,7 +84,8 @@ func claimAt(f model.Finding, depth int) *model.Claim {
 // presentDepth counts the steps of a path that lead to something, passing over containers, which come with their members.
 func presentDepth(p model.Path, live model.Node) int {
 	for i, step := range p {
-		if live = live.Child(step); !live.Exists() && (step.Schema.Shape != model.Container || i == 0) {
+		live = live.Child(step)
+		if !live.Exists() && (step.Schema.Shape != model.Container || i == 0) {
 			return i
 		}
 	}

@@ -81,7 +81,8 @@ func (s *scope) fill(template string) (string, bool) {
 		var names, part string
 		names, template, _ = strings.Cut(after, "}")
 		for name := range strings.SplitSeq(names, "|") {
-			if part, _ = scalar(s.find(name)); part != "" {
+			part, _ = scalar(s.find(name))
+			if part != "" {
 				break
 			}
 		}

@@ -165,7 +165,8 @@ func TestFixesRepairTheCorpus(t *testing.T) {
 
 		// What a fix writes, the provider wrote too: the same members, values and JSON types.
 		clean := run
-		if clean.Live = "live.json"; run.Intent == "terraform.tfstate" {
+		clean.Live = "live.json"
+		if run.Intent == "terraform.tfstate" {
 			applied, was := leaves(t, clean.LiveFile(t)), leaves(t, before)
 			for leaf := range leaves(t, o.Live()) {
 				if was[leaf] == 0 && applied[leaf] == 0 {

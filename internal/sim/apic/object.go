@@ -68,7 +68,8 @@ type object struct {
 
 func (o *object) find(dn string) *object {
 	for _, rn := range aci.SplitDN(dn) {
-		if o = o.children[rn]; o == nil {
+		o = o.children[rn]
+		if o == nil {
 			return nil
 		}
 	}
@@ -106,7 +107,10 @@ func (o *object) load(w wireObject, root *object) error {
 	dn := body.Attributes["dn"]
 	if dn != "" {
 		o = root
-	} else if dn = w.rn(); dn == "" {
+	} else {
+		dn = w.rn()
+	}
+	if dn == "" {
 		return fmt.Errorf("a %s below %q has neither dn nor rn", class, o.dn)
 	}
 	for _, rn := range aci.SplitDN(dn) {

@@ -29,7 +29,8 @@ func (f *Fabric) query(q query, s *session) (answer, *refusal) {
 	result := answer{Total: len(selected)}
 	size := 0
 	for _, o := range q.page(selected) {
-		if size++; v.nested {
+		size++
+		if v.nested {
 			size += len(slices.Collect(v.subtree(o))) - 1
 		}
 		if size > f.options.MaxObjects {

@@ -26,7 +26,8 @@ func (d *Device) Load(config []byte) error {
 	tree := codec().Schema().Step().Empty()
 	if len(config) > 0 {
 		var err error
-		if tree, err = codec().Decode(config); err != nil {
+		tree, err = codec().Decode(config)
+		if err != nil {
 			return fmt.Errorf("simulated device: %w", err)
 		}
 	}
@@ -109,7 +110,8 @@ func (d *Device) change(user string, edits ...edit) error {
 
 func applyAll(tree model.Node, edits []edit) (_ model.Node, err error) {
 	for _, apply := range edits {
-		if tree, err = apply(tree); err != nil {
+		tree, err = apply(tree)
+		if err != nil {
 			break
 		}
 	}

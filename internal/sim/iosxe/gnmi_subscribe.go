@@ -95,7 +95,8 @@ func (s gnmiServer) streamChanges(stream pb.GNMI_SubscribeServer, paths []model.
 			for _, path := range paths {
 				describe(n, path, told, next.tree)
 			}
-			if told = next.tree; len(n.Update)+len(n.Delete) > 0 {
+			told = next.tree
+			if len(n.Update)+len(n.Delete) > 0 {
 				if err := send(stream, n); err != nil {
 					return err
 				}

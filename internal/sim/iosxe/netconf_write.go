@@ -116,11 +116,13 @@ func editChildren(tree model.Node, path model.Path, parent *element) (model.Node
 		case operation == "replace" || !exists:
 			tree = tree.With(path, step.Empty())
 		}
-		if tree, err = editChildren(tree, at, e); err != nil {
+		tree, err = editChildren(tree, at, e)
+		if err != nil {
 			return tree, err
 		}
 		if where := e.attribute(yangNamespace, "insert"); where != "" {
-			if tree, err = move(tree, at, where, e.anchor(step.Schema)); err != nil {
+			tree, err = move(tree, at, where, e.anchor(step.Schema))
+			if err != nil {
 				return tree, err
 			}
 		}
@@ -170,7 +172,8 @@ func parseXML(message []byte) (*element, error) {
 		case xml.CharData:
 			top.text += string(token)
 		case xml.EndElement:
-			if open = open[:len(open)-1]; len(open) == 1 {
+			open = open[:len(open)-1]
+			if len(open) == 1 {
 				return top, nil
 			}
 		}

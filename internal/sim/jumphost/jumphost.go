@@ -37,11 +37,13 @@ func Start(username, password string) (*Server, error) {
 		}
 		return &ssh.Permissions{}, nil
 	}}}
-	if s.hostKey, err = ssh.NewSignerFromKey(key); err != nil {
+	s.hostKey, err = ssh.NewSignerFromKey(key)
+	if err != nil {
 		return nil, err
 	}
 	s.config.AddHostKey(s.hostKey)
-	if s.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"); err != nil {
+	s.listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
+	if err != nil {
 		return nil, err
 	}
 	var ctx context.Context

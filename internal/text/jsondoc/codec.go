@@ -111,7 +111,8 @@ func (p *parser) compound(kind Kind, closer jsontext.Kind) (Value, error) {
 		var name string
 		if kind == Object {
 			var err error
-			if name, err = p.scalar(); err != nil {
+			name, err = p.scalar()
+			if err != nil {
 				return Value{}, err
 			}
 		}

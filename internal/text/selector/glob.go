@@ -41,7 +41,8 @@ func globStart(pattern, text, separators string) bool {
 	}
 	// Between stars the leftmost place is always as good as any. Only the last piece needs a search.
 	for piece, pattern, starred = strings.Cut(pattern, "*"); starred; piece, pattern, starred = strings.Cut(pattern, "*") {
-		if _, text, ok = strings.Cut(text, piece); !ok {
+		_, text, ok = strings.Cut(text, piece)
+		if !ok {
 			return false
 		}
 	}

@@ -15,7 +15,8 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 func Join(words ...string) string {
 	line := make([]string, len(words))
 	for i, word := range words {
-		if line[i] = word; !plain.MatchString(word) {
+		line[i] = word
+		if !plain.MatchString(word) {
 			line[i] = Quote(word)
 		}
 	}

@@ -57,7 +57,8 @@ var commands = sync.OnceValue(func() commandTable {
 	sections := map[string][]string{}
 	var names []string
 	for row := range strings.Lines(commandsText) {
-		switch row = strings.TrimSpace(row); {
+		row = strings.TrimSpace(row)
+		switch {
 		case row == "" || row[0] == '#':
 		case row[0] == '[':
 			names = strings.Fields(strings.Trim(row, "[]"))

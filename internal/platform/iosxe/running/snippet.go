@@ -245,7 +245,8 @@ func (d *declaration) present(at place, b *liveBlock, w *wantedLine, onTop bool)
 	if family := b.byKey["address-family ipv4"]; shown == nil && family != nil && startsWith(b.header, "router bgp") {
 		// A device moves what belongs to IPv4 below that family, once it has any other.
 		below := newLiveBlock(family.text, family.node)
-		if w.live = below.find(w.Text, nil); w.live != nil {
+		w.live = below.find(w.Text, nil)
+		if w.live != nil {
 			d.present(at.below(family.node.Step), below, w, onTop)
 			return
 		}

@@ -109,7 +109,8 @@ func (m *mapping) resolve(d definition, top *node) error {
 			}
 			label, names = "{"+m.attributeName(a)+"}", a.EnumValues
 		}
-		if roots = descend(roots, parts[1], names); len(roots) == 0 {
+		roots = descend(roots, parts[1], names)
+		if len(roots) == 0 {
 			return fmt.Errorf("no model has %s of the path %s", element, d.Path)
 		}
 		list := roots[0]

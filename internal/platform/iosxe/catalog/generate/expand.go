@@ -125,7 +125,8 @@ func (n *node) target(s *scope, byModule bool) *node {
 		if m := s.imports[prefix]; byModule && m != nil {
 			module = m.name
 		}
-		if n = n.child(module, name); n == nil {
+		n = n.child(module, name)
+		if n == nil {
 			return nil
 		}
 	}

@@ -48,10 +48,12 @@ type sources struct {
 func generate(reference string) (catalogText, docs []byte, err error) {
 	s := sources{top: &node{}, modules: map[string]*module{}, mappings: map[string][]*mapping{}}
 	yangDir, providerDir := filepath.Join(reference, "yang"), filepath.Join(reference, "iosxe-provider")
-	if s.yangReleases, err = releases(yangDir); err != nil {
+	s.yangReleases, err = releases(yangDir)
+	if err != nil {
 		return nil, nil, err
 	}
-	if s.providerReleases, err = releases(providerDir); err != nil {
+	s.providerReleases, err = releases(providerDir)
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, release := range slices.Backward(s.yangReleases) {

@@ -134,7 +134,9 @@ func ReadMaskKey(stateDir string) (model.MaskKey, error) {
 }
 
 // ownEntries are the patterns of all that the daemon keeps in the directory, which may hold other files too.
-var ownEntries = []string{"/format", "/lock", "/token", "/" + maskKeyFile, "/*.new", "/events/", "/store/", "/*.damaged/"}
+var ownEntries = []string{
+	"/format", "/lock", "/token", "/" + maskKeyFile, "/inventory.json", "/*.new", "/cache/", "/events/", "/store/", "/*.damaged/",
+}
 
 // ignoreInGit keeps the token and the key from being committed, where the directory lies in a Terraform checkout.
 func (d *Dir) ignoreInGit() error {

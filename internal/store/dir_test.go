@@ -60,7 +60,10 @@ func TestOnlyALostMaskKeyIsWarnedOf(t *testing.T) {
 func TestGitTakesOnlyWhatIsNotTheDaemons(t *testing.T) {
 	git := testenv.Program(t, "git")
 	checkout := t.TempDir()
-	files := map[string]string{"site.yaml": "", ".gitignore": "*.bak", "old.bak": "", "store/data": "", "events/data": ""}
+	files := map[string]string{
+		"site.yaml": "", ".gitignore": "*.bak", "old.bak": "",
+		"store/data": "", "events/data": "", "cache/data": "", "inventory.json": "",
+	}
 	dir := openDir(t, filepath.Join(checkout, "data"), files)
 	if _, err := dir.Token(); err != nil {
 		t.Fatal(err)

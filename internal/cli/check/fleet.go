@@ -25,6 +25,7 @@ type Fleet struct {
 	config    *config.Config
 	platforms *registry.Platforms
 	targets   []assess.Target // in the order of the config's
+	index     *assess.Fleet
 	parts     map[string][]*assess.TargetIntent
 	intents   []*pb.Intent
 	warnings  []string
@@ -44,6 +45,8 @@ func load(ctx context.Context, c *config.Config, r *review) (*Fleet, error) {
 		}
 		f.targets = append(f.targets, assessed)
 	}
+
+	f.index = assess.NewFleet(f.targets)
 
 	read := make([]loadedIntent, len(c.Intents))
 	var group errgroup.Group
@@ -103,7 +106,7 @@ func (f *Fleet) read(ctx context.Context, in config.Intent) (loadedIntent, error
 		}
 		route.Document = result.Name
 		f.review.consider(in, result.Name, result.Document)
-		parts, report, err := assess.SplitByTarget(result.Document, route, f.targets)
+		parts, report, err := f.index.Split(result.Document, route)
 		if err != nil {
 			err = fmt.Errorf("%s: %w", result.Name, err)
 		}

@@ -96,7 +96,7 @@ func (f *Fleet) splitPlan(match *stateMatch) error {
 	}
 	route := registry.Route(match.intent)
 	route.Document = match.name
-	planned, status, err := assess.SplitByTarget(code.Join(match.state, with), route, f.targets)
+	planned, status, err := f.index.Split(code.Join(match.state, with), route)
 	if err != nil {
 		return err
 	}

@@ -104,6 +104,9 @@ At its next start the daemon announces the open findings again, and reports what
 		}
 		defer stopped.Close()
 		ctx := cmd.Context()
+		if err := backup.CheckNoInstanceRuns(ctx, c); err != nil {
+			return err
+		}
 		empty, err := stopped.IsEmpty(ctx)
 		if err != nil {
 			return err

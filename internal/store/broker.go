@@ -50,6 +50,7 @@ func OpenBroker(settings config.NATS, dir *Dir, apiToken func() (string, error),
 		return nil, err
 	}
 	b := &Broker{conn: c}
+	c.isOutdated = b.isStreamReplaced
 	c.supervise(func(ctx context.Context) error {
 		if c.embedded != nil { // whose clients may create no stream
 			if _, err := OpenRemediationBucket(ctx, b.js, 1); err != nil {
@@ -128,6 +129,17 @@ func (b *Broker) declareStream(ctx context.Context, settings config.NATS) error 
 		b.seen.Store(&alerts.Stream{Created: stream.CachedInfo().Created, MaxAge: stream.CachedInfo().Config.MaxAge})
 	}
 	return err
+}
+
+// isStreamReplaced reports whether the stream has been deleted. No call fails if another instance has made it again first.
+func (b *Broker) isStreamReplaced(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second) // A recheck may be waiting.
+	defer cancel()
+	stream, err := b.js.Stream(ctx, pb.Stream)
+	if err != nil {
+		return errors.Is(err, jetstream.ErrStreamNotFound)
+	}
+	return !stream.CachedInfo().Created.Equal(b.Stream().Created)
 }
 
 // OpenRemediationBucket returns where remediators keep their limits, and makes it if need be.

@@ -17,6 +17,8 @@ const (
 	setUpEvery  = time.Second
 	// pingEvery is a third of the time after which a silent server is left for another.
 	pingEvery = 3 * time.Second
+	// outdatedEvery is how often isOutdated is asked.
+	outdatedEvery = 3 * time.Second
 	// failureTimeout is how long an embedded server may fail before it is restarted, and how long a failure shows.
 	failureTimeout = 10 * time.Second
 )
@@ -27,7 +29,9 @@ type conn struct {
 	js       jetstream.JetStream
 	embedded *embedded // nil for an external server
 	setUp    func(context.Context) error
-	log      *slog.Logger
+	// isOutdated may be nil. It notices that setUp is due although no call has failed.
+	isOutdated func(context.Context) bool
+	log        *slog.Logger
 
 	stop       context.CancelFunc
 	supervisor sync.WaitGroup
@@ -83,6 +87,10 @@ func (c *conn) supervise(setUp func(context.Context) error) {
 			case <-ctx.Done():
 				return
 			case <-c.rechecks:
+			case <-time.After(outdatedEvery):
+				if c.isOutdated == nil || !c.isOutdated(ctx) {
+					continue
+				}
 			}
 			if c.establish(ctx) && c.failingFor() == 0 {
 				restarts = 0

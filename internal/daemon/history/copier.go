@@ -85,8 +85,11 @@ func (c *Copier) copyOnce(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if at.copied.Sequence == 0 && (len(messages) > 0 || at.last == 0) {
-		earlier, err := c.notOnStream(ctx)
+	isFirst := at.copied.Sequence == 0 && (len(messages) > 0 || at.last == 0)
+	// The stream has been deleted, or has dropped messages before they were copied.
+	hasGap := len(messages) > 0 && messages[0].Sequence != at.copied.Sequence+1
+	if isFirst || hasGap {
+		earlier, err := c.notOnStream(ctx, at.copied.Time.Add(-clockSlack))
 		if err != nil {
 			return false, err
 		}
@@ -113,8 +116,10 @@ func decodeEvent(message store.Message) *pb.Event {
 }
 
 // notOnStream returns, by time, the earlier events that neither the stream nor the history has.
-func (c *Copier) notOnStream(ctx context.Context) ([]*pb.Event, error) {
+// It leaves out those before since, which the history may have had and dropped for their age.
+func (c *Copier) notOnStream(ctx context.Context, since time.Time) ([]*pb.Event, error) {
 	earlier, err := c.Earlier(ctx)
+	earlier = slices.DeleteFunc(earlier, func(event *pb.Event) bool { return event.Time.AsTime().Before(since) })
 	if err != nil || len(earlier) == 0 {
 		return nil, err
 	}

@@ -118,6 +118,31 @@ func TestTwoCopiersThatAreStoppedAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 	}
 }
 
+func TestEventsThatAreLostWithTheStreamAreTakenFromTheRecords(t *testing.T) {
+	bucket, now := newBucket(t), time.Now()
+	rows := history.NewRows(bucket.Log("HISTORY", keep))
+	// copyFromNewStream publishes one event on a stream of its own, while the records hold the earlier ones.
+	copyFromNewStream := func(event *pb.Event, earlier ...*pb.Event) {
+		broker := storetest.Broker(t, "token")
+		if err := broker.Publish(t.Context(), alerts.Message(event)); err != nil {
+			t.Fatal(err)
+		}
+		copier := &history.Copier{
+			Rows: rows, Events: broker, Bucket: bucket, Log: quiet, IsOurTurn: func() bool { return true },
+			Earlier: func(context.Context) ([]*pb.Event, error) { return append(slices.Clone(earlier), event), nil },
+		}
+		stop := run(t, copier.Run)
+		defer stop()
+		testenv.Eventually(t, "it is copied", func() bool { return slices.Contains(idsOf(all(t, rows, &filter.Filter{})), event.Id) })
+	}
+	expired, copied, lost := change(0, "r1", "", now.AddDate(-2, 0, 0)), change(1, "r1", "", now), change(2, "r1", "", now)
+	copyFromNewStream(copied)
+	copyFromNewStream(change(3, "r1", "", now), expired, copied, lost)
+	if got, want := idsOf(all(t, rows, &filter.Filter{})), []string{"1", "2", "3"}; !slices.Equal(got, want) {
+		t.Errorf("the history has %v, want %v", got, want)
+	}
+}
+
 func TestATimeWithoutADaemonIsARow(t *testing.T) {
 	bucket := newBucket(t)
 	rows, stopped := history.NewRows(bucket.Log("HISTORY", keep)), time.Now().Add(-time.Hour)

@@ -160,8 +160,10 @@ func read(r io.Reader, use func(item) error) (Summary, error) {
 		}
 		switch {
 		case it.End:
-			_, err := io.Copy(io.Discard, line) // The checksum comes last.
-			return summary, err
+			if _, err := io.Copy(io.Discard, line); err != nil { // The checksum comes last.
+				return summary, fmt.Errorf("it is damaged or cut short: %w", err)
+			}
+			return summary, nil
 		case it.Log != "":
 			summary.Entries++
 		case strings.HasPrefix(it.Key, "target."):

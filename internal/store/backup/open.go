@@ -3,6 +3,7 @@ package backup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 
 	"github.com/netdrift/netdrift/internal/config"
@@ -28,6 +29,24 @@ func OpenStopped(c *config.Config) (*Stopped, error) {
 		return nil, errors.Join(err, dir.Close())
 	}
 	return &Stopped{Stored: Stored{Bucket: bucket, Logs: bucket.HistoryLogs(c.History)}, dir: dir, clustered: c.Cluster.Name != ""}, nil
+}
+
+// CheckNoInstanceRuns returns an error while an instance of the config's cluster holds a lease.
+// The lock of state_dir keeps out only the instance that uses it.
+func CheckNoInstanceRuns(ctx context.Context, c *config.Config) error {
+	if c.Cluster.Name == "" {
+		return nil
+	}
+	leases, err := store.OpenLeases(c.NATS, c.Cluster.Name, c.Cluster.Lease, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	defer leases.Close()
+	held, err := leases.Held(ctx)
+	if err == nil && len(held) > 0 {
+		err = fmt.Errorf("the cluster %s is still running: stop every instance, and allow %s for the lease of one that was killed", c.Cluster.Name, c.Cluster.Lease)
+	}
+	return err
 }
 
 // Close lets go of the store and of the directory.

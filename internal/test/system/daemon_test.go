@@ -114,12 +114,26 @@ func (d *daemon) configure(routers []*router) {
 	if d.clustered {
 		text += fmt.Sprintf("cluster: {name: lab, instance: %s}\n", d.name)
 	}
-	var targets strings.Builder
-	for _, r := range routers {
-		fmt.Fprintf(&targets, "- {name: %s, labels: {site: %s}, username: %s, password: %s, %s}\n", r.name, r.site, username, password, r.protocol)
+	text += fmt.Sprintf("%sintents:\n%s", l.settings, l.intents)
+	if l.inventory != "" {
+		text += fmt.Sprintf("inventory: %q\n", l.inventory)
+	} else {
+		text += "targets:\n" + l.moreTargets + targetList(routers)
 	}
-	text += fmt.Sprintf("%sintents:\n%stargets:\n%s%s", l.settings, l.intents, l.moreTargets, &targets)
 	write(l.t, l.path(d.name+".yaml"), text)
+}
+
+func targetList(routers []*router) string {
+	var list strings.Builder
+	for _, r := range routers {
+		fmt.Fprintf(&list, "- {name: %s, labels: {site: %s}, username: %s, password: %s, %s}\n", r.name, r.site, username, password, r.protocol)
+	}
+	return list.String()
+}
+
+// writeInventory lists these routers in a file, from which the daemons that are made afterwards take their targets.
+func (l *lab) writeInventory(routers []*router) {
+	l.inventory = write(l.t, l.path("inventory.yaml"), targetList(routers))
 }
 
 // reload returns once the daemon has taken on a config with these routers.
@@ -222,4 +236,27 @@ func (d *daemon) check() ([]*pb.Finding, error) {
 	report := &pb.Report{}
 	err = protojson.Unmarshal(out, report)
 	return report.Findings, err
+}
+
+// command runs netdrift with the daemon's config, and returns all that it prints.
+func (d *daemon) command(args ...string) (string, error) {
+	out, err := exec.CommandContext(d.t.Context(), d.args[0], append(args, "--config", d.args[3])...).CombinedOutput()
+	return string(out), err
+}
+
+func (d *daemon) mustRun(args ...string) string {
+	d.t.Helper()
+	out, err := d.command(args...)
+	if err != nil {
+		d.t.Fatalf("netdrift %s: %v: %s", strings.Join(args, " "), err, out)
+	}
+	return out
+}
+
+func (d *daemon) expectRefusal(want string, args ...string) {
+	d.t.Helper()
+	out, err := d.command(args...)
+	if err == nil || !strings.Contains(out, want) {
+		d.t.Errorf("netdrift %s ends with %v and %q, want a failure with %q", strings.Join(args, " "), err, out, want)
+	}
 }

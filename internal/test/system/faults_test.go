@@ -42,6 +42,7 @@ func TestFaultRun(t *testing.T) {
 			l := newLab(t, 16)
 			// check has no memory, so nothing may stay absorbed.
 			l.settings = "interval: 2s\nconfirm: 100ms\nabsorbed: resolve\nflap: {changes: 6, window: 5s, hold: 1s}\ndefaults: {timeout: 3s}\n"
+			l.writeInventory(l.routers)
 			start(l)
 
 			// These suffer every fault and no change, so any further event about them is a false alarm.
@@ -54,16 +55,30 @@ func TestFaultRun(t *testing.T) {
 			s := &storm{lab: l, random: rand.New(rand.NewPCG(*seed, 0)), changing: l.routers[4:], ailing: map[string]ailment{}, counts: map[string]int{}}
 			s.diary = must(os.Create(filepath.Join(t.ArtifactDir(), "faults.log")))
 			defer s.diary.Close()
+			restore := s.backUp()
 			open := 0
 			for s.now < *changes {
 				s.blow(min(changesPerRound, *changes-s.now))
-				l.awaitWatched()
-				open = l.awaitAgreement()
+				open = s.awaitCalm()
 			}
 			l.expectNoFalseAlarm(steady)
 			t.Logf("seed %d: %d changes, %d events, %d findings at the end; faults: %v", *seed, s.now, len(l.events.all), open, s.counts)
+
+			restore()
+			s.awaitCalm()
+			s.deleteStream()
+			s.awaitCalm()
+			s.halfWriteInventory()
+			s.awaitCalm()
 		})
 	}
+}
+
+// awaitCalm returns the number of findings on which all have come to agree.
+func (s *storm) awaitCalm() int {
+	s.t.Helper()
+	s.awaitWatched()
+	return s.awaitAgreement()
 }
 
 func (l *lab) expectNoFalseAlarm(steady []*router) {

@@ -32,6 +32,8 @@ type lab struct {
 
 	// The parts of each daemon's config that a test may replace or add to.
 	settings, intents, moreTargets, natsLogin string
+	// inventory is the file that lists the targets, if the config does not.
+	inventory string
 }
 
 // newLab has routers r0, r1 and so on, which agree with the state. They take turns at the ways of telling of a change.

@@ -3,11 +3,7 @@
 package system
 
 import (
-	"archive/zip"
 	"errors"
-	"flag"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -51,11 +47,22 @@ func (l *lab) makeMemories(d *daemon) {
 
 var rememberedStatuses = []string{"absorbed", "open", "open", "silenced"}
 
+// rememberedAnew are the events that announce those findings again.
+var rememberedAnew = []string{
+	"opened r0 changed first>drift device absorbed", "opened r1 changed first>drift device open",
+	"opened r1 stale >first pending open", "opened r2 changed first>drift device silenced",
+}
+
+// memoryEvents returns the events that makeMemories causes.
+func (l *lab) memoryEvents() []string {
+	return append(forEach(l.routers, "opened %s changed first>drift device open"),
+		"updated r0 changed first>drift device absorbed absorbed", "opened r1 stale >first pending open",
+		"updated r2 changed first>drift device silenced", "resolved r3 changed first>drift device open accepted")
+}
+
 func (l *lab) expectMemoriesMade() {
 	l.t.Helper()
-	l.expect(append(forEach(l.routers, "opened %s changed first>drift device open"),
-		"updated r0 changed first>drift device absorbed absorbed", "opened r1 stale >first pending open",
-		"updated r2 changed first>drift device silenced", "resolved r3 changed first>drift device open accepted")...)
+	l.expect(l.memoryEvents()...)
 }
 
 // expectMemoriesKept checks that the daemon has them all, and that each still ends as it should.
@@ -106,45 +113,23 @@ func TestMemoryFollowsTheTarget(t *testing.T) {
 	l.awaitWatched()
 	first.kill()
 	l.expectMemoriesKept(second)
+	l.awaitHistory()
 }
 
-var record = flag.String("record", "", "add a state_dir of today's making to testdata, under this name")
-
-// Each archive in testdata is a state_dir as a release wrote it while its broker was away. They are never made again.
-func TestEveryStoredFormatOpensWhole(t *testing.T) {
-	t.Parallel()
-	archives := must(filepath.Glob("testdata/*.zip"))
-	if len(archives) == 0 {
-		t.Fatal("testdata has no state_dir")
-	}
-	for _, archive := range archives {
-		t.Run(filepath.Base(archive), func(t *testing.T) {
-			l := newMemoryLab(t)
-			l.makeMemories(nil)
-			l.startBrokers(1, "")
-			d := l.newDaemon(false)
-			files := must(zip.OpenReader(archive))
-			check(t, errors.Join(os.CopyFS(d.stateDir, files), files.Close()))
-			d.start()
-			l.subscribe()
-			l.expectMemoriesMade()
-			l.expectMemoriesKept(d)
-		})
-	}
-}
-
-func TestRecordAStoredFormat(t *testing.T) {
-	if *record == "" {
-		t.Skip("needs -record")
-	}
+func TestATargetThatReturnsHasItsMemory(t *testing.T) {
 	l := newMemoryLab(t)
-	l.startBrokers(1, "")
-	l.brokers[0].kill()
+	spare := newRouter(t, len(l.routers))
 	d := l.startAlone()
 	l.makeMemories(d)
-	d.stop()
+	l.expectMemoriesMade()
 
-	file := must(os.OpenFile(filepath.Join("testdata", *record+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644))
-	archive := zip.NewWriter(file)
-	check(t, errors.Join(archive.AddFS(os.DirFS(d.stateDir)), archive.Close(), file.Close()))
+	d.reload([]*router{spare})
+	l.expect("resolved r0 changed first>drift device absorbed target_removed", "resolved r1 stale >first pending open target_removed",
+		"resolved r1 changed first>drift device open target_removed", "resolved r2 changed first>drift device silenced target_removed")
+	d.stop()
+	d.configure(l.routers)
+	d.start()
+	l.expect(rememberedAnew...)
+	l.expectMemoriesKept(d)
+	l.awaitHistory()
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -31,6 +32,11 @@ type subscriber struct {
 	open     map[string]*pb.Finding
 	seq      map[string]uint32 // by target or intent
 	expected int               // how many of the drift events the test has accounted for
+
+	// byID outlasts the stream, so that an id which is used for a second event is noticed.
+	byID map[string]*pb.Event
+	// unannounced holds the targets whose first events were on a lost stream, until they are announced anew.
+	unannounced map[string]bool
 }
 
 func (l *lab) subscribe(options ...nats.Option) {
@@ -44,7 +50,20 @@ func (l *lab) subscribe(options ...nats.Option) {
 	options = append(options, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(100*time.Millisecond), nats.ReconnectBufSize(-1))
 	conn := must(nats.Connect(strings.Join(urls, ","), options...))
 	l.t.Cleanup(conn.Close)
-	l.events = &subscriber{t: l.t, js: must(jetstream.New(conn)), open: map[string]*pb.Finding{}, seq: map[string]uint32{}}
+	byID := map[string]*pb.Event{}
+	if l.events != nil {
+		byID = l.events.byID
+	}
+	l.events = &subscriber{t: l.t, js: must(jetstream.New(conn)), open: map[string]*pb.Finding{}, seq: map[string]uint32{}, byID: byID}
+}
+
+// resubscribe starts again from the first message of a stream that has been replaced.
+func (l *lab) resubscribe() {
+	l.subscribe()
+	l.events.unannounced = map[string]bool{}
+	for _, r := range l.routers {
+		l.events.unannounced[r.name] = true
+	}
 }
 
 // catchUp reads to the stream's end.
@@ -71,24 +90,38 @@ func (s *subscriber) catchUp() error {
 
 func (s *subscriber) fold(event *pb.Event) {
 	s.all = append(s.all, event)
+	if earlier := s.byID[event.Id]; earlier != nil && !proto.Equal(earlier, event) {
+		s.t.Errorf("two events have one id:\n%v\n%v", earlier, event)
+	}
+	s.byID[event.Id] = event
+
 	source := event.Target
 	if source == "" {
 		source = "intent " + event.Intent
 	}
 	if event.Type == pb.TypeTargetAdded {
-		maps.DeleteFunc(s.open, func(_ string, f *pb.Finding) bool { return f.Target == event.Target })
+		delete(s.unannounced, event.Target)
 	} else if event.Seq <= s.seq[source] {
 		s.t.Errorf("%s: seq %d follows %d: %v", source, event.Seq, s.seq[source], event)
 	}
-	if s.seq[source] = event.Seq; event.Finding == nil {
-		return
-	}
-	id := event.Finding.Id
-	if isOpen := s.open[id] != nil; isOpen == (event.Type == pb.TypeOpened) {
+	s.seq[source] = event.Seq
+
+	isOpen := s.open[event.GetFinding().GetId()] != nil
+	if event.Finding != nil && isOpen == (event.Type == pb.TypeOpened) && !s.unannounced[event.Target] {
 		s.t.Errorf("out of turn: %s, as event %s", brief(event), event.Id)
 	}
-	if s.open[id] = event.Finding; event.Type == pb.TypeResolved {
-		delete(s.open, id)
+	foldInto(s.open, event)
+}
+
+// foldInto applies an event to the open findings, which are by id.
+func foldInto(open map[string]*pb.Finding, event *pb.Event) {
+	switch {
+	case event.Type == pb.TypeTargetAdded:
+		maps.DeleteFunc(open, func(_ string, f *pb.Finding) bool { return f.Target == event.Target })
+	case event.Type == pb.TypeResolved:
+		delete(open, event.Finding.Id)
+	case event.Finding != nil:
+		open[event.Finding.Id] = event.Finding
 	}
 }
 
@@ -155,7 +188,7 @@ func (l *lab) awaitEvent(eventType, reason string) (latest *pb.Event) {
 	return latest
 }
 
-// awaitAgreement waits until the subscriber holds exactly what check reports, and each daemon's API shows the same.
+// awaitAgreement waits until the subscriber holds exactly what check reports, and each daemon's API and the history show the same.
 func (l *lab) awaitAgreement() (count int) {
 	l.t.Helper()
 	var truth []*pb.Finding
@@ -167,6 +200,7 @@ func (l *lab) awaitAgreement() (count int) {
 		return compareFindings("check", truth, "the subscriber", slices.Collect(maps.Values(l.events.open)))
 	})
 	l.awaitAPIs()
+	l.awaitHistory()
 	return len(truth)
 }
 

@@ -46,7 +46,7 @@ linters:
     generated: strict
     presets: [std-error-handling]
     rules:
-      - {path-except: ^internal/daemon/drift/, linters: [forbidigo]}
+      - {path-except: ^internal/daemon/(drift|baseline)/, linters: [forbidigo]}
       - {path: ^bench/, linters: [unparam], text: is always nil} # net/rpc asks for the error
 
   settings:
@@ -112,7 +112,7 @@ linters:
             - {pkg: time, desc: compare has no clock}
         tracker-is-pure:
           list-mode: lax
-          files: ["${base-path}/internal/daemon/drift/**", "!$test"]
+          files: ["${base-path}/internal/daemon/drift/**", "${base-path}/internal/daemon/baseline/**", "!$test"]
           deny:
             - {pkg: context, desc: the tracker waits for nothing}
             - {pkg: io, desc: the tracker does no I/O}

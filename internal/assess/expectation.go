@@ -62,6 +62,11 @@ func NameOf(owner *model.Owner) OwnerName {
 	return OwnerName{DocumentName{owner.Intent, owner.Document}, owner.Address}
 }
 
+// OwnerOf returns the name of the resource or rule that a finding is about.
+func OwnerOf(f *pb.Finding) OwnerName {
+	return OwnerName{DocumentName{f.Intent, f.Document}, f.Resource}
+}
+
 // DocumentOf returns the document that holds one of the Owners.
 func (e *Expectation) DocumentOf(owner *model.Owner) *Document {
 	return e.Documents[NameOf(owner).DocumentName]

@@ -9,6 +9,7 @@ import (
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/daemon/baseline"
+	"github.com/netdrift/netdrift/internal/daemon/drift/checkpoint"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
@@ -29,7 +30,7 @@ func (t *Tracker) restoreBaseline(tx *alerts.Tx, encoded []byte) {
 		}
 		return
 	}
-	tx.Save(baselineName, nil)
+	checkpoint.DropBaseline(tx)
 	for _, entry := range tx.Entries() {
 		if t.Target.NoBaseline && againstBaseline(entry.Finding) {
 			tx.Resolve(entry.Finding.Id, pb.ReasonIgnored)
@@ -92,8 +93,7 @@ func (t *Tracker) Commit(now time.Time) {
 }
 
 func (t *Tracker) saveBaseline(tx *alerts.Tx, encoded []byte) {
-	tx.Save(baselineName, encoded)
-	t.checkpoint.Format, t.checkpoint.Strict = checkpointFormat, t.Strict
+	t.checkpoint.SetBaseline(tx, encoded, t.Strict)
 	t.save(tx)
 }
 

@@ -127,7 +127,7 @@ func (t *Tracker) Open(now time.Time, due []*Drift) {
 		for _, d := range due {
 			f := d.Finding
 			delete(t.absorbed, f.Id)
-			f.IntentSerial = t.applied.Documents[ownerOf(f).DocumentName].Serial
+			f.IntentSerial = t.applied.Documents[assess.OwnerOf(f).DocumentName].Serial
 			switch _, recorded := tx.Entry(f.Id); {
 			case t.policy.Ignores(f):
 				t.drifts.setConfirmed(d)

@@ -28,7 +28,7 @@ func (t *Tracker) ObserveDevice(now time.Time, reading collector.Reading) {
 	t.tree, t.comparedAt = reading.Tree, reading.Started
 	switch {
 	case !t.compared:
-		t.withdrawals = t.checkpoint.savedWithdrawals(t.Target.Platform.Schema())
+		t.withdrawals = t.checkpoint.ParseWithdrawals(t.Target.Platform.Schema())
 		t.compareAll(now)
 	case t.linesMoved:
 		t.compareAll(now)
@@ -138,7 +138,7 @@ func (t *Tracker) clearGone(tx *alerts.Tx, gone []string) (owners map[assess.Own
 			continue
 		}
 		if awaitsApply(f) {
-			owners[ownerOf(f)], nodes[node] = true, true
+			owners[assess.OwnerOf(f)], nodes[node] = true, true
 		}
 		tx.Clear(id)
 	}
@@ -153,7 +153,7 @@ func awaitsApply(f *pb.Finding) bool {
 // markPartlyApplied changes the cause of what is still pending in the resources that the device has begun to follow.
 func (t *Tracker) markPartlyApplied(now time.Time, applying map[assess.OwnerName]bool) {
 	for _, d := range t.drifts.all {
-		if awaitsApply(d.Finding) && applying[ownerOf(d.Finding)] {
+		if awaitsApply(d.Finding) && applying[assess.OwnerOf(d.Finding)] {
 			d.Finding.Cause, d.Since, d.pollRequested = pb.CauseApply, now, time.Time{}
 			t.grade(d)
 			t.drifts.setUnconfirmed(d)

@@ -1,8 +1,6 @@
 package drift
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -10,6 +8,7 @@ import (
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/daemon/baseline"
+	"github.com/netdrift/netdrift/internal/daemon/drift/intentdiff"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -19,31 +18,35 @@ import (
 // The tree must be from a read that began after that intent was known, since an apply changes the device first.
 func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 	rootsRead := t.Roots(intentcache.Snapshot{})
-	diff := newIntentDiff(t.expectation(), next.Expect(t.Target, t.tree), next, t.tree)
+	diff := intentdiff.New(t.expectation(), next.Expect(t.Target, t.tree), next, t.tree)
 	t.applied = next
 	if t.baseline.Exists() {
 		t.baseline.NoteApply(baseline.Apply{
-			Touched: compare.TouchedBy(diff.old.Claims, diff.now.Claims), Released: diff.leftOnDevice, Until: now.Add(t.policy.Settle),
+			Touched: compare.TouchedBy(diff.Old.Claims, diff.New.Claims), Released: diff.LeftOnDevice, Until: now.Add(t.policy.Settle),
 		})
 	}
-	t.setExpectation(diff.now, diff.withdrawals(t.withdrawals))
-	found := t.describe(compare.All(diff.now.Claims, t.tree, compare.Options{}))
+	t.setExpectation(diff.New, diff.Withdrawals(t.withdrawals))
+	found := t.describe(compare.All(diff.New.Claims, t.tree, compare.Options{}))
 
 	t.Record.Update(now, func(tx *alerts.Tx) {
 		justMoved := t.endVanished(tx, diff, found)
-		diff.assignCauses(found, justMoved)
+		for _, d := range found {
+			d.Finding.Cause = diff.Cause(d.Finding, d.onlyInCode, justMoved[assess.OwnerOf(d.Finding)])
+		}
 		t.recogniseReleased(found)
 		for _, d := range found {
 			// What a resource leaves behind may only be on its way to another state.
-			if t.drifts.all[d.Finding.Id] == nil && diff.leftBehind(d.Path) {
+			if t.drifts.all[d.Finding.Id] == nil && diff.LeftBehind(d.Path) {
 				tx.Suppress(d.Finding, d.Path.Exact(), d.digest, alerts.Acceptance{Reason: "a resource that has left its state declared it"})
 			}
 			t.track(tx, d)
 		}
-		emitReleased(tx, diff.released)
+		for _, event := range diff.ReleaseEvents() {
+			tx.Emit(event)
+		}
 		t.loadAbsorbed(tx)
 		t.openCapped(tx)
-		t.saveApplied(tx)
+		t.checkpoint.SetApplied(tx, t.applied)
 		t.checkpoint.Roots = t.rootsStillNeeded(rootsRead)
 		t.save(tx)
 		t.report(tx)
@@ -52,7 +55,7 @@ func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 
 // endVanished ends the drifts that the new intent does not give.
 // It returns the owners at which the device had only just moved, to where the intent now is.
-func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentDiff, found []*Drift) (justMoved map[assess.OwnerName]bool) {
+func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentdiff.Diff, found []*Drift) (justMoved map[assess.OwnerName]bool) {
 	stillDiffers := make(map[string]bool, len(found))
 	for _, d := range found {
 		stillDiffers[d.Path.Exact()] = true
@@ -65,10 +68,10 @@ func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentDiff, found []*Drift) (
 		}
 		entry, recorded := tx.Entry(id)
 		if d != nil && d.Finding.Cause == pb.CauseDevice && (unconfirmed || tx.Now().Sub(entry.MovedAt) <= t.policy.Settle) {
-			justMoved[ownerOf(d.Finding)] = true
+			justMoved[assess.OwnerOf(d.Finding)] = true
 		}
-		if d != nil && diff.isReleased(ownerOf(d.Finding)) {
-			t.checkpoint.noteReleased(id)
+		if d != nil && diff.IsReleased(assess.OwnerOf(d.Finding)) {
+			t.checkpoint.AddReleased(id)
 		}
 		if recorded {
 			t.endRecorded(tx, entry, diff, stillDiffers[entry.Node])
@@ -80,18 +83,18 @@ func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentDiff, found []*Drift) (
 
 // endRecorded resolves a finding that the new intent no longer gives, or keeps it as absorbed.
 // It is replaced if its node now has a finding under another id.
-func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentDiff, replaced bool) {
+func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentdiff.Diff, replaced bool) {
 	f := entry.Finding
 	path, err := t.Target.Platform.Schema().ParseExact(entry.Node)
 	disputes := func(c model.Conflict) bool { return path.HasPrefix(c.Path) }
 	latest := t.drifts.unconfirmed[f.Id]
 	switch {
-	case diff.isReleased(ownerOf(f)):
+	case diff.IsReleased(assess.OwnerOf(f)):
 		tx.Resolve(f.Id, pb.ReasonReleased)
 	case f.Status == pb.StatusAbsorbed:
-	case slices.ContainsFunc(diff.now.Claims.Conflicts(), disputes):
+	case slices.ContainsFunc(diff.New.Claims.Conflicts(), disputes):
 		tx.Resolve(f.Id, pb.ReasonConflict)
-	case f.Hint == outdatedState, err != nil, replaced, !diff.absorbedByState(ownerOf(f), path):
+	case f.Hint == outdatedState, err != nil, replaced, !diff.AbsorbedByState(assess.OwnerOf(f), path):
 		tx.Resolve(f.Id, pb.ReasonIntentChanged)
 	case f.Origin == string(model.FromCode) && f.Cause == pb.CausePending:
 		tx.Resolve(f.Id, pb.ReasonIntentChanged) // The state never differed, so it has taken nothing in.
@@ -119,19 +122,19 @@ func (t *Tracker) recogniseReleased(found []*Drift) {
 
 // endUnconfirmed handles a drift that a new state has hidden before it could open. Mostly that state is from the apply
 // which made the drift, and there is nothing to say. If it is known not to be, the drift opens in order to be absorbed.
-func (t *Tracker) endUnconfirmed(tx *alerts.Tx, d *Drift, diff *intentDiff) {
-	f, owner := d.Finding, ownerOf(d.Finding)
-	if t.policy.Ignores(f) || diff.isReleased(owner) || !diff.absorbedByState(owner, d.Path) {
+func (t *Tracker) endUnconfirmed(tx *alerts.Tx, d *Drift, diff *intentdiff.Diff) {
+	f, owner := d.Finding, assess.OwnerOf(d.Finding)
+	if t.policy.Ignores(f) || diff.IsReleased(owner) || !diff.AbsorbedByState(owner, d.Path) {
 		return
 	}
-	claim := diff.now.Claims.Root().At(d.Path)
+	claim := diff.New.Claims.Root().At(d.Path)
 	// One apply left it behind, and the next has copied it into the same resource.
-	isLeftover := f.Cause == pb.CauseApply && claim != nil && claim.Demand().Positive() && claim.Owner() == diff.successor(owner)
+	isLeftover := f.Cause == pb.CauseApply && claim != nil && claim.Demand().Positive() && claim.Owner() == diff.Successor(owner)
 	switch {
 	case !t.policy.ResolveAbsorbed && (isLeftover || f.Cause == pb.CauseDevice && t.wasByHand(f, false)):
-		tx.Upsert(t.complete(d, diff.old), d.Path.Exact(), d.digest)
+		tx.Upsert(t.complete(d, diff.Old), d.Path.Exact(), d.digest)
 	case d.foundAtStart && f.Cause == pb.CauseDevice:
-		tx.Emit(movedWithState(t.complete(d, diff.old)))
+		tx.Emit(movedWithState(t.complete(d, diff.Old)))
 	}
 }
 
@@ -145,15 +148,4 @@ func (t *Tracker) rootsStillNeeded(read []string) []string {
 		paths = append(paths, a.path)
 	}
 	return slices.DeleteFunc(t.Target.Platform.Roots(nil, paths), func(root string) bool { return !slices.Contains(read, root) })
-}
-
-func emitReleased(tx *alerts.Tx, released map[*model.Owner]*pb.Released) {
-	byAddress := func(a, b *model.Owner) int { return cmp.Compare(a.Address, b.Address) }
-	for _, owner := range slices.SortedFunc(maps.Keys(released), byAddress) {
-		message := owner.Address + " has left its state, and is gone from the device"
-		if released[owner].OnDevice {
-			message = owner.Address + " has left its state, and is still on the device"
-		}
-		tx.Emit(&pb.Event{Type: pb.TypeIntentReleased, Intent: owner.Intent, Released: released[owner], Message: message})
-	}
 }

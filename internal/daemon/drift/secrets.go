@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/model"
 )
@@ -47,26 +48,10 @@ func (t *Tracker) reviewSecrets() {
 	t.secrets = secrets{verdicts: e.SecretState(t.tree), missing: e.MissingValues()}
 	for _, hash := range needed {
 		if same, isChecked := t.Target.Hashes[hash]; isChecked {
-			t.checkpoint.Hashes = append(t.checkpoint.Hashes, savedHash{hash.Declared.String(), hash.Live.String(), same})
+			t.checkpoint.AddHash(hash, same)
 		} else {
 			t.secrets.unchecked = append(t.secrets.unchecked, hash)
 		}
-	}
-}
-
-// savedHash is a check that has been done. It holds two seals, and no secret.
-type savedHash struct {
-	Declared string `json:"declared"`
-	Live     string `json:"live"`
-	Same     bool   `json:"same"`
-}
-
-func (t *Tracker) restoreHashes() {
-	t.Target.Hashes = map[platform.Hash]bool{}
-	for _, saved := range t.checkpoint.Hashes {
-		declared, _ := model.ParseSeal(saved.Declared) // A damaged seal matches no hash, which is then checked again.
-		live, _ := model.ParseSeal(saved.Live)
-		t.Target.Hashes[platform.Hash{Declared: declared, Live: live}] = saved.Same
 	}
 }
 
@@ -88,6 +73,6 @@ func (t *Tracker) withoutUndecided(tx *alerts.Tx, ids []string, found []*Drift) 
 			return strings.HasPrefix(node, entry.Node+"/") || strings.HasPrefix(entry.Node+"/", node)
 		}
 		isSecret := entry.Finding.Origin == string(model.FromSecret)
-		return t.expectation().Masked(ownerOf(entry.Finding)) || isSecret && slices.ContainsFunc(undecided, overlaps)
+		return t.expectation().Masked(assess.OwnerOf(entry.Finding)) || isSecret && slices.ContainsFunc(undecided, overlaps)
 	})
 }

@@ -74,7 +74,7 @@ func (t *Tracker) report(tx *alerts.Tx) {
 		}
 		tx.Emit(event)
 		t.checkpoint.Down = down
-		t.checkpoint.write(tx)
+		t.checkpoint.Save(tx)
 	}
 	if t.reported.Capped > 0 && was.GetCapped() == 0 {
 		tx.Emit(&pb.Event{Type: pb.TypeTargetFlooded, Message: t.summarizeFlood()})

@@ -15,6 +15,7 @@ import (
 	"github.com/netdrift/netdrift/collector"
 	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/daemon/baseline"
+	"github.com/netdrift/netdrift/internal/daemon/drift/checkpoint"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
 	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -60,7 +61,7 @@ type Policy struct {
 type Tracker struct {
 	Options
 	policy     Policy
-	checkpoint checkpoint
+	checkpoint checkpoint.Checkpoint
 
 	// applied is the intent that the findings stand against.
 	applied     intentcache.Snapshot
@@ -188,7 +189,8 @@ func (t *Tracker) grade(d *Drift) {
 	t.policy.Grade(d.Finding)
 }
 
-// ownerOf returns the name of the resource or rule that a finding is about.
-func ownerOf(f *pb.Finding) assess.OwnerName {
-	return assess.OwnerName{DocumentName: assess.DocumentName{Intent: f.Intent, Document: f.Document}, Address: f.Resource}
-}
+// Tree returns the latest tree that was compared. It is absent before the first.
+func (t *Tracker) Tree() model.Node { return t.tree }
+
+// MaskedTree returns that tree as it may be stored, without the values that Terraform marks as sensitive.
+func (t *Tracker) MaskedTree() model.Node { return t.expectation().MaskSensitive(t.tree) }

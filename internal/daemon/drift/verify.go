@@ -13,8 +13,8 @@ import (
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
+	"github.com/netdrift/netdrift/internal/daemon/drift/repair"
 	"github.com/netdrift/netdrift/internal/daemon/intentcache"
-	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -97,79 +97,29 @@ func (t *Tracker) verdict(now time.Time, request *pb.VerifyRequest, locks intent
 	if !recorded || entry.Accepted {
 		return verdict, nil
 	}
+	target := repair.Target{
+		Expectation: t.expectation(), Tree: t.tree, Entries: entries, Ignores: t.policy.Ignores, Settle: t.policy.Settle,
+		Tracked: func(id string) *pb.Finding { return t.tracked(id, entries[id].Finding) },
+	}
 	if _, isAbsorbed := t.absorbed[ids[0]]; isAbsorbed {
-		verdict.Finding, verdict.SettlesAt = entry.Finding, t.settlesAt(entries, entry.Finding)
+		verdict.Finding, verdict.SettlesAt = entry.Finding, target.SettlesAt(entry.Finding)
 		return verdict, nil
 	}
-
-	drifts := t.repairable(entries)
-	first := slices.IndexFunc(drifts, func(d assess.Drift) bool { return d.Tracked.Id == ids[0] })
-	if first < 0 {
-		return verdict, nil
-	}
-	e, fresh := t.expectation(), drifts[first].Tracked
-	verdict.Repair, verdict.Refusal = e.Plan(ids, drifts, t.tree)
-	verdict.Damage = e.Damage(entry.Finding, drifts, request.GetWindow().AsDuration())
-	verdict.SettlesAt = t.settlesAt(entries, verdict.Repair.GetFindings()...)
-	// The fix may have changed although the drift has not, because it can name its neighbours, or its place in a list.
-	f := proto.CloneOf(entry.Finding)
-	f.Kind, f.Expected, f.Actual, f.Fix = fresh.Kind, fresh.Expected, fresh.Actual, e.OwnFix(drifts[first].Finding, t.tree)
-	verdict.Finding = f
+	target.Findings = slices.AppendSeq(compare.All(t.expectation().Claims, t.tree, compare.Options{}), maps.Values(t.baselineFindings))
+	target.Plan(request, verdict)
 	return verdict, nil
 }
 
-// settlesAt returns until when an apply may be what moved the device at any of these findings.
-func (t *Tracker) settlesAt(entries map[string]alerts.Entry, findings ...*pb.Finding) *timestamppb.Timestamp {
-	var moved time.Time
-	for _, f := range findings {
-		moved = later(moved, later(entries[f.Id].MovedAt, f.FirstSeen.AsTime()))
+// tracked returns a copy of the recorded finding of a drift, or of its own if it has not opened as it is now.
+func (t *Tracker) tracked(id string, recorded *pb.Finding) *pb.Finding {
+	d := t.drifts.all[id]
+	switch {
+	case d == nil:
+		return nil
+	case recorded != nil && t.drifts.unconfirmed[id] == nil:
+		return proto.CloneOf(recorded)
 	}
-	return timestamppb.New(moved.Add(t.policy.Settle))
-}
-
-// findings returns all that differs in the tree as it is now.
-func (t *Tracker) findings() []model.Finding {
-	return slices.AppendSeq(compare.All(t.expectation().Claims, t.tree, compare.Options{}), maps.Values(t.baselineFindings))
-}
-
-// repairable returns the drifts that a repair has to reckon with: all but the ignored and the accepted ones.
-// A finding that is folded into another has that one's cause, status and time, and no seq.
-func (t *Tracker) repairable(entries map[string]alerts.Entry) []assess.Drift {
-	var drifts, standIns []assess.Drift
-	var folded []model.Finding
-	for _, f := range t.findings() {
-		id := assess.ID(t.Target.Name, f)
-		d := t.drifts.all[id]
-		entry, recorded := entries[id]
-		if f.Folded && !recorded {
-			folded = append(folded, f)
-			continue
-		}
-		if d == nil || entry.Accepted || t.policy.Ignores(d.Finding) {
-			continue
-		}
-		tracked := proto.CloneOf(entry.Finding)
-		if !recorded || t.drifts.unconfirmed[id] != nil {
-			tracked = proto.CloneOf(d.Finding)
-			tracked.Status, tracked.FirstSeen = "", timestamppb.New(d.Since)
-		}
-		tracked.Fix = nil
-		drifts = append(drifts, assess.Drift{Finding: f, Tracked: tracked})
-		if f.Includes > 0 {
-			standIns = append(standIns, drifts[len(drifts)-1])
-		}
-	}
-
-	for _, f := range folded {
-		i := slices.IndexFunc(standIns, func(d assess.Drift) bool { return f.Path.HasPrefix(d.Path) })
-		if i < 0 {
-			continue
-		}
-		shown, tracked := standIns[i].Tracked, t.expectation().Outline(f, t.tree)
-		tracked.Cause, tracked.Status, tracked.FirstSeen, tracked.Fix = shown.Cause, shown.Status, shown.FirstSeen, nil
-		if !t.policy.Ignores(tracked) {
-			drifts = append(drifts, assess.Drift{Finding: f, Tracked: tracked})
-		}
-	}
-	return drifts
+	f := proto.CloneOf(d.Finding)
+	f.Status, f.FirstSeen = "", timestamppb.New(d.Since)
+	return f
 }

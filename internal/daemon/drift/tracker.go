@@ -8,6 +8,7 @@
 package drift
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -170,6 +171,9 @@ func (t *Tracker) complete(d *Drift, e *assess.Expectation) *pb.Finding {
 	f := d.found
 	if d.claimPath != nil {
 		f.Claim = e.Claims.Root().At(d.claimPath)
+	}
+	if d.claimPath != nil && f.Claim == nil {
+		d.Finding.Fix = cmp.Or(d.Finding.Fix, &pb.Fix{Refusal: "its intent has changed since it was found"})
 	}
 	e.Complete(f, t.tree, d.Finding)
 	if d.Finding.Hint == outdatedState {

@@ -28,7 +28,7 @@ Each secret becomes a keyed hash. The key is kept in state_dir, and is made if t
 	path := configFlag(cmd)
 	cmd.ValidArgsFunction = completeTargets(path)
 	out := cmd.Flags().String("out", "-", "the `file` to write, readable by you alone")
-	folder := cmd.Flags().String("dir", "", "the `folder` in which to write TARGET.json for each target")
+	folder := cmd.Flags().String("dir", "", "the `folder` in which to write TARGET.json for each target, or TARGET.cfg for CLI text")
 	cmd.Flags().IntVar(&options.Parallel, "parallel", 32, "the `number` of targets to read at a time")
 	cmd.MarkFlagsMutuallyExclusive("out", "dir")
 	timeoutFlag(cmd, &options.Timeout)

@@ -63,3 +63,15 @@ func TestAStartWithoutTerraform(t *testing.T) {
 	device.Configure("% Invalid input detected at '^' marker.\n")
 	invoke(t, "doctor").wants(1, "privilege 15")
 }
+
+func TestATextSnapshotIsNamedAsText(t *testing.T) {
+	inFolder(t, "backups/sw1", switchText(t), "before/sw1.json", routerWith("65001"),
+		defaultConfig, "intents: []\ntargets: [{name: sw1, backup: {folder: backups}}]")
+	invoke(t, "snapshot", "--dir", "before").wants(0)
+	if files, _ := filepath.Glob("before/*"); len(files) != 1 || filepath.Base(files[0]) != "sw1.cfg" {
+		t.Fatalf("the snapshots are %q", files)
+	}
+	invoke(t, "check", "--baseline", "before").wants(0)
+	save(t, "backups/sw1", strings.Replace(switchText(t), "no ip http server", "ip http server", 1))
+	invoke(t, "check", "--baseline", "before").wants(2, "+ ip http server")
+}

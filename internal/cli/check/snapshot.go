@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -88,7 +89,7 @@ func (f *Fleet) SnapshotInto(ctx context.Context, folder string, options Options
 		group.Go(func() error {
 			data, err := f.snapshot(ctx, i, options.Timeout)
 			if err == nil {
-				err = atomicfile.Write(snapshotPath(folder, f.targets[i].Name, ".json"), data)
+				err = writeSnapshot(folder, f.targets[i].Name, data)
 			}
 			failures[n] = err
 			return ctx.Err()
@@ -102,6 +103,21 @@ func (f *Fleet) SnapshotInto(ctx context.Context, folder string, options Options
 	return len(chosen) - len(failures), errors.Join(failures...)
 }
 
+// writeSnapshot names a running configuration .cfg. It removes the target's snapshot in the other form, which is now outdated.
+func writeSnapshot(folder, target string, data []byte) error {
+	extension, other := ".json", ".cfg"
+	if !json.Valid(data) {
+		extension, other = other, extension
+	}
+	if err := atomicfile.Write(snapshotPath(folder, target, extension), data); err != nil {
+		return err
+	}
+	if err := os.Remove(snapshotPath(folder, target, other)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // snapshotPath names a target's file in a folder of snapshots. A character that no file name may hold is escaped.
 func snapshotPath(folder, target, extension string) string {
 	return filepath.Join(folder, url.PathEscape(target)+extension)
@@ -109,7 +125,7 @@ func snapshotPath(folder, target, extension string) string {
 
 // findSnapshot returns the path of a target's file in a folder of snapshots, or "".
 func findSnapshot(folder, target string) string {
-	for _, extension := range []string{".json", ".xml"} {
+	for _, extension := range []string{".json", ".cfg", ".xml"} {
 		path := snapshotPath(folder, target, extension)
 		if _, err := os.Stat(path); folder != "" && !errors.Is(err, fs.ErrNotExist) {
 			return path

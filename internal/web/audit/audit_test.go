@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -88,6 +89,30 @@ func TestHTMLNeedsNoOtherFileAndKeepsTextAsText(t *testing.T) {
 	} {
 		if strings.Contains(out.String(), text) != wanted {
 			t.Errorf("that the report holds %q is not %t", text, wanted)
+		}
+	}
+}
+
+func TestBothReportsSpeakCLI(t *testing.T) {
+	r := request()
+	r.Targets[0].Coverage.Checked = 1
+	user := &pb.Finding{Target: "r1", Path: "/cli/line[command=username a]", Cli: []string{"+ username a"}, Content: []string{"text=username a"}}
+	silenced := &pb.Finding{Target: "r1", Path: "/native/banner", Status: pb.StatusSilenced}
+	r.Rows = rows{
+		{Type: pb.TypeTargetAdded, Time: timestamppb.New(day(1)), Target: "r1"},
+		{Type: pb.TypeOpened, Time: timestamppb.New(day(13)), Target: "r1", Finding: user},
+		{Type: pb.TypeUpdated, Time: timestamppb.New(day(14)), Target: "r1", Finding: silenced},
+	}
+	var page, sheet bytes.Buffer
+	if err := errors.Join(audit.HTML(t.Context(), &page, r), audit.CSV(t.Context(), &sheet, r)); err != nil {
+		t.Fatal(err)
+	}
+	if text := page.String(); !strings.Contains(text, "&#43; username a") || strings.Contains(text, "text=") {
+		t.Errorf("the HTML is:\n%s", text)
+	}
+	for _, want := range []string{",id,cli\n", ",'+ username a\n", "it is now silenced", "with 1 resource or rule and"} {
+		if !strings.Contains(sheet.String(), want) {
+			t.Errorf("the CSV lacks %q:\n%s", want, &sheet)
 		}
 	}
 }

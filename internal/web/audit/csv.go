@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ type line struct {
 	Time                                       time.Time
 	Event, Target, Severity, Kind              string
 	Path, Resource, Before, After, Author, Why string
-	ID                                         string
+	ID, CLI                                    string
 }
 
 func lineOf(e *pb.Event) line {
@@ -44,6 +45,13 @@ func lineOf(e *pb.Event) line {
 		Severity: f.GetSeverity(), Kind: f.GetKind(), Path: cmp.Or(f.GetPath(), c.GetPath()), Resource: f.GetResource(),
 		Before: cmp.Or(f.GetExpected(), c.GetBefore()), After: cmp.Or(f.GetActual(), c.GetAfter()),
 		Author: e.Actor(), Why: cmp.Or(e.GetMessage(), e.GetReason(), c.GetReason()), ID: cmp.Or(f.GetId(), c.GetId()),
+	}
+	l.CLI = strings.Join(slices.Concat(f.GetCli(), c.GetCli()), "\n")
+	if l.Why == "" && e.GetType() == pb.TypeUpdated {
+		l.Why = "it is now " + f.GetStatus()
+	}
+	if strings.HasPrefix(l.Path, "/cli/") && l.CLI != "" {
+		return l // The content of a line of text is that line again.
 	}
 	// An entry's content is what it has now or, if it is gone, what it had.
 	content := strings.Join(append(f.GetContent(), c.GetContent()...), "\n")
@@ -60,7 +68,7 @@ func CSV(ctx context.Context, w io.Writer, request Request) error {
 	out := csv.NewWriter(w)
 	write := func(l line) bool {
 		record := []string{
-			l.Time.UTC().Format(time.RFC3339), l.Event, l.Target, l.Severity, l.Kind, l.Path, l.Resource, l.Before, l.After, l.Author, l.Why, l.ID,
+			l.Time.UTC().Format(time.RFC3339), l.Event, l.Target, l.Severity, l.Kind, l.Path, l.Resource, l.Before, l.After, l.Author, l.Why, l.ID, l.CLI,
 		}
 		for i, cell := range record {
 			record[i] = asText(cell)
@@ -71,7 +79,7 @@ func CSV(ctx context.Context, w io.Writer, request Request) error {
 	if err != nil {
 		return err
 	}
-	_ = out.Write([]string{"time", "event", "target", "severity", "kind", "path", "resource", "before", "after", "author", "why", "id"}) // Error tells.
+	_ = out.Write([]string{"time", "event", "target", "severity", "kind", "path", "resource", "before", "after", "author", "why", "id", "cli"}) // Error tells.
 	err = request.Rows.Scan(ctx, request.Filter, func(e *pb.Event) bool { return write(lineOf(e)) })
 	for _, t := range watch.Targets {
 		write(line{Time: t.From, Event: "report.watched", Target: t.Name, Why: "until " + t.Until.UTC().Format(time.RFC3339) + ", " + t.Compared})

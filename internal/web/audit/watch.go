@@ -149,6 +149,9 @@ func (b *watchBuilder) close(subject string, at time.Time) {
 func comparedWith(t *pb.Target) string {
 	coverage := t.GetCoverage()
 	resources := fmt.Sprintf("%d resources or rules", coverage.GetChecked())
+	if coverage.GetChecked() == 1 {
+		resources = "1 resource or rule"
+	}
 	switch hasBaseline := coverage.GetComparedWith() == pb.WithBaseline || coverage.GetComparedWith() == pb.WithIntentAndBaseline; {
 	case hasBaseline && coverage.GetChecked() > 0:
 		return "compared with " + resources + " and its baseline"

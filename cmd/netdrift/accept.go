@@ -38,6 +38,17 @@ Name findings by id, or take the absorbed findings whose live value a plan wants
 	list := cmd.Flags().Bool("list", false, "list what is accepted, with authors and reasons")
 	cmd.MarkFlagsMutuallyExclusive("plan", "baseline", "undo", "list")
 
+	cmd.PreRunE = func(_ *cobra.Command, ids []string) error {
+		switch {
+		case request.Undo && len(ids) == 0:
+			return errors.New("--undo needs the ids of accepted findings; netdrift accept --list shows them")
+		case *list && len(ids) > 0:
+			return errors.New("--list takes no ids; narrow it with --target")
+		case len(ids) == 0 && *plan == "" && !request.Baseline && !*list:
+			return errors.New("accept needs the ids of findings, or --plan, or --baseline; netdrift findings shows the ids")
+		}
+		return nil
+	}
 	cmd.RunE = daemon.withClient(func(client *web.Client, ids []string) error {
 		if *list {
 			acceptances, err := client.Acceptances(cmd.Context(), url.Values{"target": request.Targets})
@@ -64,9 +75,12 @@ Name findings by id, or take the absorbed findings whose live value a plan wants
 		if out.json() {
 			return report.JSON(cmd.OutOrStdout(), response)
 		}
-		done := "Accepted"
-		if request.Undo {
-			done = "Took back the acceptance of"
+		done := "Took back the acceptance of"
+		if !request.Undo {
+			done = "Accepted"
+			for _, f := range response.GetAccepted() {
+				f.Status = pb.ReasonAccepted // The answer has each as it was before.
+			}
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s %s.\n", done, report.Count(len(response.GetAccepted()), "finding"))
 		return out.printer(cmd).Findings(response.GetAccepted())

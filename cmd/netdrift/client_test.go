@@ -71,7 +71,7 @@ func TestClientCommands(t *testing.T) {
 		{"findings --config absent.yaml", 1, `cannot read absent.yaml`},
 		{"findings --url localhost", 1, `URL must look like`},
 
-		{"silence add --target ams-* --for 1d --reason swap --author netops", 0, `^s1\nSilenced target=ams-\*`},
+		{"silence add --target ams-* --for 1d --reason swap --author netops", 0, `^s1\nSilenced target=ams-\*.*\n$`},
 		{"silence add --label site=ams --start 2099-01-31T22:00:00Z --for 4h --reason window --author netops", 0, `^s2\n`},
 		{"silence list", 0, `s1 +target=ams-\*.*netops +swap\ns2 +labels.site=ams +2099`},
 		{"silence remove s1 s9", 1, `s9: not found`},
@@ -81,10 +81,19 @@ func TestClientCommands(t *testing.T) {
 		{"silence add --target r1 --reason r --end tomorrow", 1, `--end: "tomorrow" is not a time`},
 		{"silence add --label site --for 1h --reason r", 1, `name=value`},
 		{"silence nonsense", 1, `unknown command`},
+		{"silence add --target ams-egde-1 --for 1h --reason typo --author netops", 0, `warning: no target of the daemon matches`},
+
+		{"history --since 1h --until 2h", 1, `--since 1h is later than --until 2h`},
+		{"report --since 2099-01-01", 1, `--since 2099-01-01 is in the future`},
+		{"diff --target ams-edge-1 --since 1h --until 2h", 1, `--since 1h is later than --until 2h`},
+		{"diff --target ams-edge-1 --until 2h", 1, `--until needs --since`},
 
 		{"accept 5f0c2a9d41b7e386", 0, `(?s)Accepted 1 finding.*65001`},
 		{"accept --plan - --target ams-edge-1 --author netops", 0, `Accepted 0 findings`},
-		{"accept", 1, `exactly one of`},
+		{"accept", 1, `accept needs the ids of findings, or --plan`},
+		{"accept 5f0c2a9d41b7e386 --baseline", 1, `exactly one of`},
+		{"accept --undo", 1, `--undo needs the ids`},
+		{"accept --list 5f0c2a9d41b7e386", 1, `--list takes no ids`},
 		{"accept --plan absent.json", 1, `--plan absent.json: no such file`},
 		{"accept --baseline --token-file netdrift.yaml", 1, `token`},
 		{"accept --baseline --url " + url, 1, `set NETDRIFT_TOKEN`}, // the local token is not sent to a daemon named by hand

@@ -65,6 +65,8 @@ An encrypted state is opened with the passphrase in ` + passphraseVariable + `.
 				return err
 			}
 			defer remove()
+		case cmd.Flags().Changed("until"):
+			return errors.New("--until needs --since")
 		case diff.Live == "":
 			return errors.New("diff needs --live; see netdrift diff --help")
 		case len(diff.Intents) == 0 && diff.Baseline == "":

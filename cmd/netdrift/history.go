@@ -36,6 +36,27 @@ func parsePast(flag, text string) (time.Time, error) {
 	return at.AsTime(), nil
 }
 
+// parsePeriod reads --since and --until. One that is not given is the zero time.
+func parsePeriod(sinceText, untilText string) (since, until time.Time, err error) {
+	if sinceText != "" {
+		if since, err = parsePast("--since", sinceText); err != nil {
+			return since, until, err
+		}
+	}
+	if untilText != "" {
+		if until, err = parsePast("--until", untilText); err != nil {
+			return since, until, err
+		}
+		if until.Before(since) {
+			return since, until, fmt.Errorf("--since %s is later than --until %s", sinceText, untilText)
+		}
+	}
+	if since.After(time.Now()) {
+		return since, until, fmt.Errorf("--since %s is in the future", sinceText)
+	}
+	return since, until, nil
+}
+
 // rowFlags adds the flags that choose rows of the history, and returns what gives the API's parameters for them.
 func rowFlags(cmd *cobra.Command, defaultSince string) func() (url.Values, error) {
 	chosen := selectorFlags(cmd)
@@ -48,15 +69,14 @@ func rowFlags(cmd *cobra.Command, defaultSince string) func() (url.Values, error
 		query := chosen.findingFilter()
 		query.Set("author", *author)
 		query.Set("type", rowType)
-		for name, text := range map[string]string{"since": *since, "until": *until} {
-			if text == "" {
-				continue
+		from, to, err := parsePeriod(*since, *until)
+		if err != nil {
+			return nil, err
+		}
+		for name, at := range map[string]time.Time{"since": from, "until": to} {
+			if !at.IsZero() {
+				query.Set(name, at.Format(time.RFC3339Nano))
 			}
-			at, err := parsePast("--"+name, text)
-			if err != nil {
-				return nil, err
-			}
-			query.Set(name, at.Format(time.RFC3339Nano))
 		}
 		return query, nil
 	}
@@ -176,6 +196,9 @@ func configurationAt(cmd *cobra.Command, daemon *daemonAddress, target, flag, te
 func takeFromHistory(cmd *cobra.Command, daemon *daemonAddress, diff *check.Diff, since, until string) (remove func(), err error) {
 	if diff.Target == "" {
 		return nil, errors.New("--since needs the name of a --target")
+	}
+	if _, _, err := parsePeriod(since, until); err != nil {
+		return nil, err
 	}
 	earlier, err := configurationAt(cmd, daemon, diff.Target, "--since", since)
 	if err != nil {

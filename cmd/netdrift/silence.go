@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"text/tabwriter"
@@ -68,9 +69,20 @@ func newSilenceAddCommand() *cobra.Command {
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), report.Escape(silence.GetId()))
 		fmt.Fprintf(cmd.ErrOrStderr(), "Silenced %s from %s until %s.\n", report.Escape(selected.String()), showTime(silence.GetStartsAt()), showTime(silence.GetEndsAt()))
+		if matchesNoTarget(cmd.Context(), client, chosen) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning: no target of the daemon matches, so it silences nothing now")
+		}
 		return nil
 	}
 	return cmd
+}
+
+// matchesNoTarget catches a mistyped name. That is no error, since a silence may be for a target that is yet to come.
+func matchesNoTarget(ctx context.Context, client *web.Client, chosen *selection) bool {
+	for range client.Targets(ctx, chosen.targetFilter()) {
+		return false // An error gives no cause for a warning either.
+	}
+	return true
 }
 
 // parseWindow leaves a start that is not given to the daemon, whose clock decides what now is.

@@ -63,9 +63,13 @@ func (d *Daemon) Accept(ctx context.Context, asked *pb.AcceptRequest) (*pb.Accep
 }
 
 func splitByTarget(asked *pb.AcceptRequest, findings []*pb.Finding) (requests []scrape.Request, err error) {
+	sought := "open finding"
+	if asked.Undo {
+		sought = "accepted finding"
+	}
 	for _, id := range asked.Ids {
 		if !slices.ContainsFunc(findings, func(f *pb.Finding) bool { return f.Id == id }) {
-			return nil, fmt.Errorf("finding %q: %w", id, web.ErrNotFound)
+			return nil, fmt.Errorf("%s %q: %w", sought, id, web.ErrNotFound)
 		}
 	}
 	for _, f := range findings {

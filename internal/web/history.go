@@ -87,7 +87,7 @@ func (h *handler) writeConfiguration(w http.ResponseWriter, r *http.Request) {
 	}
 	content, readAt, err := h.Configurations.At(r.Context(), target, at)
 	if err == nil && content == nil {
-		err = notFound("the history has no configuration of %.200q as of %s", target, at.Format(time.RFC3339))
+		err = notFound("the history has no configuration of %.200q as of %s; it starts at a target's first read", target, at.Format(time.RFC3339))
 	}
 	if err != nil {
 		writeError(w, statusOf(err), err.Error())

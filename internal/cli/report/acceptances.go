@@ -17,7 +17,7 @@ func (p *Printer) Acceptances(acceptances []*pb.Acceptance) error {
 		p.heading(first.GetTarget(), first.GetPlatform(), plain.of(Count(len(group), "accepted finding")))
 		for _, acceptance := range group {
 			p.gap()
-			p.finding(acceptance.GetFinding())
+			p.finding(acceptance.GetFinding(), facts(acceptance.GetFinding(), "", ""))
 			p.field("accepted", plain.of(whoAndWhen(acceptance)))
 			if acceptance.GetReason() != "" {
 				p.field("reason", plain.of(acceptance.GetReason()))

@@ -50,15 +50,14 @@ func (p *Printer) event(e *pb.Event, timeLayout string) {
 	headline := []span{
 		faint.of(e.GetTime().AsTime().Local().Format(timeLayout)), tone.f(" %s ", what), bold.of(cmp.Or(e.GetTarget(), e.GetIntent())),
 	}
-	for _, more := range []string{e.GetFinding().GetResource(), e.GetReleased().GetResource(), e.GetReason(), e.GetMessage(), byAuthor(e)} {
+	for _, more := range []string{e.GetFinding().GetResource(), e.GetReleased().GetResource(), reasonOf(e), e.GetMessage(), byAuthor(e)} {
 		if more != "" {
 			headline = append(headline, plain.of("  "+more))
 		}
 	}
 	p.line(0, headline...)
 	if e.GetFinding() != nil {
-		p.Now = e.GetTime().AsTime()
-		p.finding(e.GetFinding())
+		p.finding(e.GetFinding(), historyAt(e))
 	}
 	if e.GetChange() != nil {
 		p.change(e.GetChange())
@@ -66,6 +65,14 @@ func (p *Printer) event(e *pb.Event, timeLayout string) {
 	if e.GetConflict() != nil {
 		p.conflict(e.GetConflict())
 	}
+}
+
+// reasonOf gives an event's reason, unless its message begins with that.
+func reasonOf(e *pb.Event) string {
+	if strings.HasPrefix(e.GetMessage(), e.GetReason()) {
+		return ""
+	}
+	return e.GetReason()
 }
 
 // byAuthor names an event's author, unless its message does.
@@ -100,7 +107,7 @@ func (p *Printer) byResource(findings []*pb.Finding, severalIntents bool) {
 		p.gap()
 		p.line(2, bold.of("# "+cmp.Or(first.GetResource(), "in no resource")), faint.of(origin))
 		for _, f := range group {
-			p.finding(f)
+			p.finding(f, p.history(f))
 		}
 		if p.Fixes {
 			p.terraformFix(group)
@@ -108,7 +115,8 @@ func (p *Printer) byResource(findings []*pb.Finding, severalIntents bool) {
 	}
 }
 
-func (p *Printer) finding(f *pb.Finding) {
+// finding prints the history, if the finding is a daemon's, after its id.
+func (p *Printer) finding(f *pb.Finding, history string) {
 	kind := model.Kind(f.GetKind())
 	mark := marks[kind]
 	mark.text = cmp.Or(changeMarks[f.GetDifference()], mark.text)
@@ -137,7 +145,7 @@ func (p *Printer) finding(f *pb.Finding) {
 	}
 	switch {
 	case f.GetCause() != "":
-		p.field("id", plain.of(f.GetId()), faint.of("  "+p.history(f)))
+		p.field("id", plain.of(f.GetId()), faint.of("  "+history))
 	case f.GetChangedBy() != "":
 		p.field("id", plain.of(f.GetId()), faint.of("  changed by "+f.GetChangedBy()))
 	case f.GetId() != "":
@@ -152,19 +160,44 @@ func (p *Printer) field(name string, value ...span) {
 	p.line(6, append([]span{faint.f("%-9s ", name)}, value...)...)
 }
 
-// history is what only the daemon knows of a finding.
+// history is what only the daemon knows of a finding, as of now.
 func (p *Printer) history(f *pb.Finding) string {
-	facts := []string{f.GetStatus(), "cause " + f.GetCause()}
-	if f.GetFirstSeen() != nil {
-		facts = append(facts, "first seen "+age(p.Now.Sub(f.GetFirstSeen().AsTime()))+" ago")
+	if f.GetFirstSeen() == nil {
+		return facts(f, f.GetStatus(), "")
+	}
+	return facts(f, f.GetStatus(), age(p.Now.Sub(f.GetFirstSeen().AsTime()))+" ago")
+}
+
+// historyAt is the history of an event's finding as of that event, which may be long past.
+func historyAt(e *pb.Event) string {
+	f := e.GetFinding()
+	status, firstSeen := f.GetStatus(), ""
+	if e.GetType() == pb.TypeResolved {
+		status = "" // The finding carries the status that it had until then.
+	}
+	if f.GetFirstSeen() != nil && e.GetType() != pb.TypeOpened {
+		firstSeen = age(e.GetTime().AsTime().Sub(f.GetFirstSeen().AsTime())) + " earlier"
+	}
+	return facts(f, status, firstSeen)
+}
+
+// facts leaves out a status or a time that is empty.
+func facts(f *pb.Finding, status, firstSeen string) string {
+	var known []string
+	if status != "" {
+		known = append(known, status)
+	}
+	known = append(known, "cause "+f.GetCause())
+	if firstSeen != "" {
+		known = append(known, "first seen "+firstSeen)
 	}
 	if f.GetChangedBy() != "" {
-		facts = append(facts, "changed by "+f.GetChangedBy())
+		known = append(known, "changed by "+f.GetChangedBy())
 	}
 	if f.GetFlapping() {
-		facts = append(facts, "flapping")
+		known = append(known, "flapping")
 	}
-	return strings.Join(facts, ", ")
+	return strings.Join(known, ", ")
 }
 
 func (p *Printer) edits(fix *pb.Fix) {

@@ -117,7 +117,7 @@ func TestEvent(t *testing.T) {
 03:04:05 drift.resolved r1  a.b  device_fixed
   - missing
       path      /p
-      id        f00  open, cause device, first seen 3h ago, changed by admin
+      id        f00  cause device, first seen 3h earlier, changed by admin
 `)
 }
 

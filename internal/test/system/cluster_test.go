@@ -84,6 +84,7 @@ func TestTargetsMoveWithoutAnEvent(t *testing.T) {
 	}
 	l.expect(forEach(l.routers, "resolved %s changed first>drift device open device_fixed")...)
 	l.expectNothing()
+	l.awaitHistory()
 	if added := l.events.heard(pb.TypeTargetAdded); len(added) != len(l.routers) {
 		t.Errorf("%d targets were announced as new %d times", len(l.routers), len(added))
 	}

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
@@ -31,6 +32,17 @@ func (d *daemon) history() (rows []*pb.Event, err error) {
 		}
 		query.Set("page_token", page.NextPageToken)
 	}
+}
+
+// awaitConfiguration returns what the history has of r0 at a time after makeMemories has changed it.
+func (d *daemon) awaitConfiguration(at time.Time) (configuration string) {
+	d.t.Helper()
+	await(d.t, func() error {
+		content, err := d.api.Configuration(d.t.Context(), "r0", at)
+		configuration = string(content)
+		return errors.Join(err, unless(strings.Contains(configuration, "drift"), "r0 had %s", configuration))
+	})
+	return configuration
 }
 
 // awaitHistory waits until each daemon's history has one row for every event that has been heard, and folds to the same findings.

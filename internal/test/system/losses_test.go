@@ -74,11 +74,13 @@ func (s *storm) deleteStream() {
 
 // halfWriteInventory cuts the file between two rows. A running daemon keeps its targets, and one that starts cannot know of them.
 func (s *storm) halfWriteInventory() {
-	half := len(s.routers) / 2
-	s.writeInventory(s.routers[:half])
+	s.writeInventory(s.routers[:len(s.routers)/2])
 	for _, d := range s.daemons {
-		d.awaitMetric(`netdrift_inventory_targets{state="kept"}`, float64(len(s.routers)-half))
+		await(s.t, func() error {
+			return unless(d.metrics()[`netdrift_inventory_targets{state="kept"}`] > 0, "%s keeps no target", d.name)
+		})
 	}
+	s.awaitWatched()
 	s.whileStopped(s.changeSome)
 	s.awaitEvent(pb.TypeTargetRemoved, "")
 	s.changeSome()

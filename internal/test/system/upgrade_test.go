@@ -11,9 +11,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 var record = flag.String("record", "", "add a state_dir of today's making to testdata, under this name")
+
+// lastingHistory keeps an archive's history from expiring.
+const lastingHistory = "history: {max_age: 876000h}\n"
 
 // Each archive in testdata is a state_dir as a release wrote it while its broker was away. They are never made again.
 func TestEveryStoredFormatOpensWhole(t *testing.T) {
@@ -25,7 +30,15 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	for _, archive := range archives {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
 			l := newMemoryLab(t)
+			l.settings += lastingHistory
 			l.makeMemories(nil)
+			// A stored baseline shows this as a change. The first release had none, and what it never saw is no news.
+			check(t, l.routers[0].Replace("/native/interface/Loopback[name=7]", `{"name": 7}`))
+			wantChanges, isFirstRelease := 1, filepath.Base(archive) == "format1.zip"
+			if isFirstRelease {
+				wantChanges = 0
+				check(t, l.routers[0].Replace("/native/username[name=guest]", `{"name": "guest", "privilege": 15}`))
+			}
 			l.startBrokers(1, "")
 			d := l.newDaemon(false)
 			d.unpack(archive)
@@ -34,8 +47,25 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 			l.expectMemoriesMade()
 			l.expectMemoriesKept(d)
 			l.awaitHistory()
+			if heard := l.events.heard("netdrift.change."); len(heard) != wantChanges {
+				t.Errorf("the changes are %v, want %d", heard, wantChanges)
+			}
+			if !isFirstRelease {
+				d.expectRecordedHistory()
+			}
 		})
 	}
+}
+
+// expectRecordedHistory looks for what only the archive's history has: the silence's row, and a configuration of that time.
+func (d *daemon) expectRecordedHistory() {
+	d.t.Helper()
+	rows := must(d.history())
+	silence := slices.IndexFunc(rows, func(row *pb.Event) bool { return row.Type == pb.TypeSilenceAdded })
+	if silence < 0 {
+		d.t.Fatal("the history has lost the silence")
+	}
+	d.awaitConfiguration(rows[silence].Time.AsTime())
 }
 
 // The first release had no history. It wrote this archive with the embedded broker, which had taken every event.
@@ -84,10 +114,12 @@ func TestRecordAStoredFormat(t *testing.T) {
 		t.Skip("needs -record")
 	}
 	l := newMemoryLab(t)
+	l.settings += lastingHistory
 	l.startBrokers(1, "")
 	l.brokers[0].kill()
 	d := l.startAlone()
 	l.makeMemories(d)
+	d.expectRecordedHistory()
 	d.stop()
 
 	file := must(os.OpenFile(filepath.Join("testdata", *record+".zip"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644))

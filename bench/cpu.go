@@ -44,7 +44,7 @@ func (b *benchmark) reads() {
 	// With a short interval the reads outweigh what a daemon does anyway, which still counts against it.
 	b.race(Size{b.polled, b.leaves}, 250*time.Millisecond, trial{"get", "an unchanged read, by Get", 1.1, func(f fleet, _ string) int {
 		before := f.counts().Reads
-		time.Sleep(b.lap)
+		time.Sleep(b.lap / 2)
 		await("a read", 10*time.Millisecond, func() bool { return f.counts().Reads > before })
 		return f.counts().Reads - before
 	}})
@@ -70,8 +70,11 @@ func (b *benchmark) race(size Size, interval time.Duration, trials ...trial) {
 	}
 	type entry struct{ trial, subject string }
 	costs := map[entry][]time.Duration{}
-	for range b.rounds {
+	for round := range b.rounds {
 		for _, subject := range subjects {
+			if round > 0 && (subject == cached || subject == gnmic) {
+				continue // No target rests on these.
+			}
 			f := startFleet(size)
 			p, stop := b.startSubject(subject, f, interval)
 			for _, t := range trials {

@@ -18,7 +18,7 @@ func (b *benchmark) intentEach() {
 	defer f.stop()
 	run := func(name string, each bool) (d *runningDaemon, cpu time.Duration, peak float64) {
 		d = b.startDaemon(name, f, layout{targets: b.intents, perState: 1, intentEach: each})
-		time.Sleep(b.lap)
+		time.Sleep(b.lap / 2)
 		return d, d.cpu(), d.peakRSS()
 	}
 	one, oneCPU, onePeak := run("one-intent", false)
@@ -45,7 +45,7 @@ func (b *benchmark) intentEach() {
 	d.profile(b.profiles, "add-target", func() {
 		cpu = d.cpu()
 		add(func() {})
-		time.Sleep(b.lap / 2)
+		time.Sleep(b.lap / 4)
 		cpu = d.cpu() - cpu
 	})
 	var slowest time.Duration

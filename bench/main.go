@@ -61,7 +61,7 @@ func configure(arguments []string) *benchmark {
 	flags.IntVar(&b.entries, "entries", 1000, "the size of the inputs that are then made ten times as large")
 	flags.IntVar(&b.rows, "rows", 1_000_000, "the rows of the history")
 	flags.IntVar(&b.rounds, "rounds", 3, "how often each program takes each load")
-	flags.DurationVar(&b.lap, "lap", time.Second, "how long one load lasts, roughly")
+	flags.DurationVar(&b.lap, "lap", 2*time.Second, "how long one load lasts, roughly")
 	flags.DurationVar(&b.interval, "interval", time.Minute, "between a fleet's reads, and so how long it is watched")
 	flags.IntVar(&b.changes, "changes", 500, "the most lone changes to time")
 	flags.StringVar(&b.memlimit, "memlimit", "", "the daemon's GOMEMLIMIT for the fleets and the history, such as 3686MiB or off")

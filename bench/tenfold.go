@@ -100,15 +100,17 @@ func (b *benchmark) silences(targets int) time.Duration {
 	defer stop()
 	d.awaitRest()
 	before := d.cpu()
-	f.drift(Change{Devices: targets}, delays)
-	for number := range targets {
-		must(client.AddSilence(context.Background(), &pb.Silence{
-			Selector: &pb.Selector{Target: newDevice(number, 0).name(), Path: "*Loopback[name=0]*"},
-			Author:   "bench", Reason: "maintenance", EndsAt: timestamppb.New(time.Now().Add(time.Hour)),
-		}))
-	}
-	f.drift(Change{Devices: targets, Customer: declaredEvery}, delays)
-	d.awaitRest()
+	d.profile(b.profiles, "silences", func() {
+		f.drift(Change{Devices: targets}, delays)
+		for number := range targets {
+			must(client.AddSilence(context.Background(), &pb.Silence{
+				Selector: &pb.Selector{Target: newDevice(number, 0).name(), Path: "*Loopback[name=0]*"},
+				Author:   "bench", Reason: "maintenance", EndsAt: timestamppb.New(time.Now().Add(time.Hour)),
+			}))
+		}
+		f.drift(Change{Devices: targets, Customer: declaredEvery}, delays)
+		d.awaitRest()
+	})
 	return d.cpu() - before
 }
 

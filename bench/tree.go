@@ -85,7 +85,7 @@ func streamedLeaf(leaves int) (work func()) {
 func (b *benchmark) ratio(title string, limit float64, batch int, work, base func()) {
 	var spent [2]time.Duration
 	var runs time.Duration
-	for started := time.Now(); time.Since(started) < b.lap*time.Duration(b.rounds); runs += time.Duration(batch) {
+	for started := time.Now(); time.Since(started) < b.lap/2*time.Duration(b.rounds); runs += time.Duration(batch) {
 		for i, run := range []func(){work, base} {
 			before := cpuOf(os.Getpid())
 			for range batch {

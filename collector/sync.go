@@ -2,6 +2,7 @@ package collector
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/netdrift/netdrift/model"
@@ -28,13 +29,20 @@ type LagTracker struct {
 
 // Read calls read, and then asks the device whether the answer was current.
 func (l *LagTracker) Read(ctx context.Context, device SyncChecker, read func() (model.Node, error)) (model.Node, error) {
+	var lag error
 	for try := 0; ; try++ {
+		earlier := lag
 		tree, err := read()
-		if err != nil {
-			return model.Node{}, err
+		if err == nil {
+			lag = device.CheckSync(ctx)
 		}
-		lag := device.CheckSync(ctx)
 		switch {
+		case earlier != nil && (ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded)):
+			// The time has gone on waiting for the lag to end, so that is the cause.
+			l.asked, l.refuseAt = true, time.Now()
+			return model.Node{}, earlier
+		case err != nil:
+			return model.Node{}, err
 		case lag == nil:
 			l.asked, l.refuseAt = true, time.Time{}
 			return tree, nil

@@ -2,6 +2,7 @@ package collector_test
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -46,4 +47,19 @@ func TestOnlyALastingLagFailsARead(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALagThatUsesUpTheTimeIsNoTimeout(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		defer cancel()
+		slowRead := func() (model.Node, error) {
+			time.Sleep(1200 * time.Millisecond)
+			return named("r1"), ctx.Err()
+		}
+		var tracker collector.LagTracker
+		if _, err := tracker.Read(ctx, &lagging{time.Now().Add(time.Hour)}, slowRead); !errors.Is(err, errDown) {
+			t.Errorf("got %v, want the lag", err)
+		}
+	})
 }

@@ -10,29 +10,68 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-func TestTheDaemonFollowsAFabricThroughADeploy(t *testing.T) {
-	l := newLab(t, "", "")
-	d, err := daemon.Start(daemon.Options{ConfigPath: l.config})
-	must(t, err)
-	defer d.Close()
-	testenv.Eventually(t, "it has subscribed to the tenant, and read after that", func() bool {
-		requests := l.apic.Requests()
-		isSubscription := func(request string) bool { return strings.Contains(request, "tn-shop.json?query-target=subtree") }
-		return slices.ContainsFunc(requests, isSubscription) && strings.HasPrefix(requests[len(requests)-1], "GET /api/mo/uni.json")
-	})
+func TestAFindingIsHeldWhileNDOCannotSayWhatIsDeployed(t *testing.T) {
+	for name, c := range map[string]struct{ begin, end func(*testing.T, *lab) }{
+		"its template is undeployed": {
+			begin: func(t *testing.T, l *lab) {
+				must(t, l.ndo.Edit(schema, `[{"op": "add", "path": "/templates/T/description", "value": "new"}]`))
+			},
+			end: func(_ *testing.T, l *lab) { l.ndo.Deploy() },
+		},
+		"NDO cannot be read after a restart": {
+			begin: func(_ *testing.T, l *lab) { l.ndo.Deny(schema) },
+			end:   func(_ *testing.T, l *lab) { l.ndo.Deny() },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l := newLab(t, "", "")
+			// run has a daemon compare the fabric as it is, and checks all that has ever been said of it.
+			run := func(change func(), want ...string) {
+				t.Helper()
+				d, err := daemon.Start(daemon.Options{ConfigPath: l.config})
+				must(t, err)
+				defer d.Close()
+				catchUp := func() {
+					// It answers, or fails, only after a read and a comparison.
+					_, _ = d.VerifyTarget(t.Context(), "east", &pb.VerifyRequest{Ids: []string{"none"}})
+				}
+				testenv.Eventually(t, "the fabric has its intent", func() bool {
+					east, _ := d.Target("east")
+					coverage := east.GetTarget().GetCoverage()
+					return coverage.GetChecked() > 0 || len(coverage.GetGaps()) > 0
+				})
+				catchUp()
+				change()
+				catchUp()
+				testenv.Eventually(t, "the events come", func() bool { return len(said(d)) >= len(want) })
+				if got := said(d); !slices.Equal(got, want) {
+					t.Fatalf("got %q, want %q", got, want)
+				}
+			}
+			flood := func(value string) func() {
+				return func() { must(t, l.apic.Set("alice", tenant+"/BD-web", "arpFlood", value)) }
+			}
+			const opened, resolved = "drift.opened changed", "drift.resolved changed device_fixed"
 
-	// A deploy changes the bridge domain, and then somebody changes the VRF.
-	must(t, l.ndo.Edit(schema, `[{"op": "replace", "path": "/templates/T/bds/web/arpFlood", "value": false}]`))
-	must(t, l.apic.Set("ndo", tenant+"/BD-web", "arpFlood", "no"))
-	l.ndo.Deploy()
-	must(t, l.apic.Set("alice", tenant+"/ctx-main", "pcEnfPref", "unenforced"))
-	testenv.Eventually(t, "a finding opens", func() bool { return len(d.Findings()) > 0 })
-	findings := d.Findings()
-	if f := findings[0]; len(findings) != 1 || !strings.HasPrefix(f.GetResource(), "mso_schema_template_vrf.") ||
-		f.GetChangedBy() != "alice" || f.GetCause() != pb.CauseDevice {
-		t.Errorf("got %v", findings)
+			run(flood("no"), opened)
+			c.begin(t, l)
+			run(func() {}, opened)
+			c.end(t, l)
+			run(func() {}, opened)
+			run(flood("yes"), opened, resolved)
+		})
 	}
+}
 
-	must(t, l.apic.Set("ndo", tenant+"/ctx-main", "pcEnfPref", "enforced"))
-	testenv.Eventually(t, "it is resolved", func() bool { return len(d.Findings()) == 0 })
+// said returns the fabric's findings and changes, oldest first.
+func said(d *daemon.Daemon) (lines []string) {
+	east, _ := d.Target("east")
+	for _, e := range east.GetHistory() {
+		if e.GetFinding() != nil || e.GetChange() != nil {
+			line := strings.TrimPrefix(e.GetType(), "netdrift.") + " " + e.GetFinding().GetKind() + e.GetChange().GetPath() + " " + e.GetReason()
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
 }

@@ -30,6 +30,8 @@ type Expectation struct {
 	severities map[*model.Owner]string
 	// unplaced holds the resources that declare nothing because their place is not known, and so withdraw nothing either.
 	unplaced map[OwnerName]bool
+	// awaiting holds those among them that are compared again when their orchestrator can say what it has deployed.
+	awaiting map[OwnerName]bool
 	// masked holds the resources whose sensitive values are not at hand.
 	masked  map[OwnerName]bool
 	missing []string // the masks under which those values would be remembered
@@ -113,6 +115,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 			e.cover(owner.Address, gaps)
 			if slices.ContainsFunc(gaps, isWholeResource) {
 				e.unplaced[NameOf(owner)] = true
+				e.noteAwaiting(owner, resource, live)
 			}
 		}
 		e.declareRules(part, live, false)

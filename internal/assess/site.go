@@ -54,6 +54,20 @@ func (e *Expectation) restsOnTemplate(f model.Finding) bool {
 	return ok && aware.RestsOnTemplate(f)
 }
 
+func (e *Expectation) noteAwaiting(owner *model.Owner, resource model.Resource, live model.Node) {
+	site, ok := e.Target.Platform.(platform.Deployable)
+	if !ok || !site.AwaitsOrchestrator(resource, live) {
+		return
+	}
+	if e.awaiting == nil {
+		e.awaiting = map[OwnerName]bool{}
+	}
+	e.awaiting[NameOf(owner)] = true
+}
+
+// AwaitsOrchestrator reports whether a resource's template is undeployed or cannot be read. Its findings must then stay as they are.
+func (e *Expectation) AwaitsOrchestrator(owner OwnerName) bool { return e.awaiting[owner] }
+
 // coverUnread lists, before the gaps of resources, the parts of the target that could not be read.
 func (e *Expectation) coverUnread(live model.Node) {
 	for _, gap := range platform.Unread(e.Target.Platform, live) {

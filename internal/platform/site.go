@@ -58,3 +58,9 @@ type SiteObject struct {
 type SiteAware interface {
 	RestsOnTemplate(finding model.Finding) bool
 }
+
+// Deployable is a Platform to which an orchestrator deploys resources.
+type Deployable interface {
+	// AwaitsOrchestrator reports whether a resource is not compared only because its orchestrator cannot say now what is deployed.
+	AwaitsOrchestrator(resource model.Resource, live model.Node) bool
+}

@@ -63,6 +63,9 @@ func (t *Tracker) CompareBaseline(now time.Time, hurry bool) (changes []*Change,
 		t.acceptNewlyStrict(&result)
 	}
 	for _, change := range result.Changes {
+		if change.Reason == compare.ByHand && t.start.wasOpen[assess.ID(t.Target.Name, change.Finding)] {
+			continue // The stored baseline lags at a finding, whose resource may not be compared now.
+		}
 		described := e.DescribeChange(change, t.tree)
 		described.ChangedBy = t.author()
 		if !t.policy.IgnoresChange(described) {

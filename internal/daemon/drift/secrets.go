@@ -73,6 +73,7 @@ func (t *Tracker) withoutUndecided(tx *alerts.Tx, ids []string, found []*Drift) 
 			return strings.HasPrefix(node, entry.Node+"/") || strings.HasPrefix(entry.Node+"/", node)
 		}
 		isSecret := entry.Finding.Origin == string(model.FromSecret)
-		return t.expectation().Masked(assess.OwnerOf(entry.Finding)) || isSecret && slices.ContainsFunc(undecided, overlaps)
+		e, owner := t.expectation(), assess.OwnerOf(entry.Finding)
+		return e.Masked(owner) || e.AwaitsOrchestrator(owner) || isSecret && slices.ContainsFunc(undecided, overlaps)
 	})
 }

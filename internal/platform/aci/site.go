@@ -96,15 +96,17 @@ func siteEntry(live model.Node, key string) (node platform.SiteNode, ok bool) {
 
 // unreadSites lists why the fabric is not compared with its orchestrators.
 func unreadSites(live model.Node) (gaps platform.Coverage) {
-	byOrchestrator := siteValues(live, siteGaps)
-	for _, name := range slices.Sorted(maps.Keys(byOrchestrator)) {
-		var own platform.Coverage
-		_ = json.Unmarshal([]byte(byOrchestrator[name]), &own) // SiteTree wrote it
-		for _, gap := range own {
+	for _, name := range slices.Sorted(maps.Keys(siteValues(live, siteGaps))) {
+		for _, gap := range gapsOfOrchestrator(live, name) {
 			gap.Attribute = "what " + name + " deploys"
 			gaps = append(gaps, gap)
 		}
 	}
+	return gaps
+}
+
+func gapsOfOrchestrator(live model.Node, name string) (gaps platform.Coverage) {
+	_ = json.Unmarshal([]byte(siteValue(live, siteGaps, name)), &gaps) // SiteTree wrote it
 	return gaps
 }
 
@@ -119,6 +121,24 @@ func isFromNDO(owner *model.Owner) bool {
 
 // RestsOnTemplate implements platform.SiteAware.
 func (*Platform) RestsOnTemplate(finding model.Finding) bool { return isFromNDO(finding.Owner) }
+
+// AwaitsOrchestrator implements platform.Deployable.
+func (*Platform) AwaitsOrchestrator(resource model.Resource, live model.Node) bool {
+	if !strings.HasPrefix(resource.Type, ndoProvider+"_") {
+		return false
+	}
+	owned := siteResourceOf(resource)
+	if owned.Sensitive {
+		return false
+	}
+	for _, identity := range owned.Nodes {
+		if node, _ := siteEntry(live, owned.Orchestrator+" "+identity); node.Undeployed != "" {
+			return true
+		}
+	}
+	hides := func(gap platform.Gap) bool { return gap.Reason == platform.NotVisible || gap.Reason == platform.Denied }
+	return slices.ContainsFunc(gapsOfOrchestrator(live, owned.Orchestrator), hides)
+}
 
 // declareOnSite adds the claims of a resource that NDO deploys.
 func declareOnSite(root model.Cursor, owned platform.SiteResource, live model.Node) platform.Coverage {

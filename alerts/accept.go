@@ -59,7 +59,7 @@ func (tx *Tx) Suppress(finding *pb.Finding, node, digest string, acceptance Acce
 	})
 }
 
-// ForgetOldAcceptances drops the oldest of those that suppress nothing, if there are too many. They can then not be taken back.
+// ForgetOldAcceptances drops the oldest acceptances that suppress nothing, if there are too many. They can then not be taken back.
 func (tx *Tx) ForgetOldAcceptances() {
 	var kept []*recordpb.Entry
 	for _, entry := range tx.record.entries {
@@ -90,7 +90,7 @@ func (tx *Tx) Unaccept(id string, by Acceptance) (finding *pb.Finding, undo []by
 	return f, entry.Undo
 }
 
-// acceptances lists them by path. The caller holds r.mu.
+// acceptances returns the record's acceptances, sorted by path. The caller holds r.mu.
 func (r *Record) acceptances() (acceptances []*pb.Acceptance) {
 	for _, entry := range r.entries {
 		if !entry.Accepted {

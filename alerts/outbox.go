@@ -216,7 +216,7 @@ func (r *Record) retry(err error) {
 	}
 }
 
-// merge shortens events that were never published to those that leave a subscriber with the same findings.
+// merge drops the unpublished events that a subscriber does not need in order to end with the same findings.
 func merge(events []*pb.Event) []*pb.Event {
 	first, last := map[string]*pb.Event{}, map[string]*pb.Event{}
 	health, changes := 0, 0

@@ -207,7 +207,7 @@ func isShown(entry *recordpb.Entry) bool {
 	return entry != nil && !entry.Accepted && (!entry.Gone || entry.Finding.Flapping)
 }
 
-// detail returns nil unless the record is a target's.
+// detail returns the target that the record describes, or nil for the record of an intent.
 func (r *Record) detail(whole bool) *pb.TargetDetail {
 	r.mu.Lock()
 	defer r.mu.Unlock()

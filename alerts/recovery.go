@@ -126,7 +126,7 @@ func (tx *Tx) replaceOutbox(heard uint32) {
 	}
 }
 
-// announceAnew tells subscribers to forget the target's findings, and then gives them those that are open.
+// announceAnew tells subscribers to forget the target's findings, and then publishes the open findings again.
 func (tx *Tx) announceAnew() {
 	tx.Emit(&pb.Event{Type: pb.TypeTargetAdded})
 	for _, entry := range tx.record.entries {

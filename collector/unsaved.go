@@ -23,7 +23,7 @@ type SaveChecker interface {
 // SaveState says whether a device would keep its configuration over a restart.
 type SaveState int
 
-// The states.
+// These states say whether a device's configuration is saved.
 const (
 	SaveNotAsked SaveState = iota
 	SaveUnknown            // The device does not tell.

@@ -9,7 +9,7 @@ import (
 
 // Usage is what a Collector has asked of its device so far.
 type Usage struct {
-	// Requests counts those of all protocols, with logins, subscriptions and retries.
+	// Requests counts the requests of all protocols, with logins, subscriptions and retries.
 	Requests uint64
 	// ReceivedBytes is the size of the answers and notifications, without the transport's overhead.
 	ReceivedBytes uint64

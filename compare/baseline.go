@@ -19,7 +19,7 @@ type Baseline struct {
 // Reason says what a change came with. One by hand has none.
 type Reason string
 
-// The reasons.
+// These are the values of Reason.
 const (
 	ByHand    Reason = ""
 	ByApply   Reason = "apply"
@@ -51,7 +51,7 @@ type BaselineOptions struct {
 type Outcome struct {
 	// Findings holds all that are open against the baseline, sorted by path. Their kind is Unmanaged.
 	Findings []model.Finding
-	// Changes holds those since the latest comparison, sorted by path.
+	// Changes holds the changes since the latest comparison, sorted by path.
 	Changes []Change
 	// Next is the baseline, moved past all differences but the findings.
 	Next Baseline

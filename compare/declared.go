@@ -32,7 +32,7 @@ func (w *walker) visit(claim *model.Claim, live, other model.Node, within scope)
 	case model.Forbidden:
 		w.report(model.Changed, claim, "false", "true")
 	case model.Removed:
-		if w.lingers(claim, live) {
+		if w.stillPresent(claim, live) {
 			w.report(model.Stale, claim, "", live.Value())
 		}
 	default:
@@ -214,8 +214,8 @@ func onlyAttribute(at, unmet *model.Claim) string {
 	return unmet.Attribute()
 }
 
-// lingers reports whether something that is to be gone is still there.
-func (w *walker) lingers(claim *model.Claim, live model.Node) bool {
+// stillPresent reports whether something that is to be gone is still there.
+func (w *walker) stillPresent(claim *model.Claim, live model.Node) bool {
 	if live.Schema.Shape == model.Leaf && claim.Value() != "" && !claim.Accepts(live.Value()) {
 		return false
 	}

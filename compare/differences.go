@@ -20,7 +20,7 @@ type difference struct {
 	repeats            model.Path // the twin, for a repeated difference
 }
 
-// node returns the live node, or else the baseline's.
+// node returns the live node, or the baseline's node if the live tree has none.
 func (d difference) node() model.Node { return cmp.Or(d.now, d.was) }
 
 // isWholeEntry reports whether something other than a leaf came or went.

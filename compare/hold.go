@@ -7,7 +7,7 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// withRepeats adds the differences that repeat a held one. If the baseline moved past those, the undoing of an edit would be news.
+// withRepeats adds the differences that repeat a held difference. If the baseline moved past them, undoing an edit would be reported.
 func withRepeats(held, all []difference) []difference {
 	paths := newPathSet()
 	for _, d := range held {

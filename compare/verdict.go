@@ -23,11 +23,11 @@ func (w *differ) add(at position, d difference) {
 	d.path, d.owner, d.origin = at.path, at.owner, model.FromBaseline
 	d.guarded = at.guarded || w.areas.lieBelow(at.path, d.node())
 	d.repeats = w.repeatedFrom(at, d)
-	w.found = append(w.found, w.judge(at, d))
+	w.found = append(w.found, w.classify(at, d))
 }
 
-// judge gives a difference its verdict, and a finding its owner.
-func (w *differ) judge(at position, d difference) difference {
+// classify gives a difference its verdict, and a finding its owner.
+func (w *differ) classify(at position, d difference) difference {
 	manager := w.managerOf(at)
 	matters := d.guarded || manager != nil || d.isWholeEntry() && w.liesAmongDeclared(at)
 	isExempt := at.tolerated || w.comesWithDevice(d)

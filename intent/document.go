@@ -60,7 +60,7 @@ type Document struct {
 	// Planned says more about each instance that a plan lists, by its address.
 	Planned map[string]*Planned `json:"-"`
 
-	// DataSources holds those of a state, if the Options ask for them.
+	// DataSources holds a state's data sources, if the Options ask for them.
 	DataSources []model.Resource `json:"-"`
 
 	// Base and Places are set in a document that has been joined with its Terraform code or a plan.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxSnapshotSize is that of the largest live file that any platform reads.
+// maxSnapshotSize is the size of the largest live file that any platform reads.
 const maxSnapshotSize = 512 << 20
 
 // ReadSnapshot reads a device's own configuration as a Document. It does not look at the content.

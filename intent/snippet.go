@@ -9,7 +9,7 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// snippetExtensions are those of the files that are read as CLI text. Content alone cannot tell it from any other text.
+// snippetExtensions mark the files that are read as CLI text. Their content cannot be told from any other text.
 var snippetExtensions = []string{".cfg", ".cli", ".conf", ".ios", ".txt"}
 
 // wholeConfiguration matches what a device prints in its own configuration, and nobody writes in a snippet.

@@ -95,7 +95,7 @@ func (c *Claims) Root() *Claim {
 	return c.root
 }
 
-// Policy returns the platform's.
+// Policy returns the policy of the platform that the claims were made for.
 func (c *Claims) Policy() Policy { return c.policy }
 
 // Conflicts returns the disagreements, in the order in which they were declared.

@@ -43,7 +43,7 @@ func daemonFlagsBeside(cmd *cobra.Command, configPath *string) *daemonAddress {
 	return a
 }
 
-// givenURL is empty where the daemon is that of the config.
+// givenURL returns the URL from --url or the environment. It is empty where the config says where the daemon is.
 func (a *daemonAddress) givenURL() string { return cmp.Or(a.url, os.Getenv("NETDRIFT_URL")) }
 
 func (a *daemonAddress) client() (*web.Client, error) {

@@ -48,7 +48,7 @@ Warnings name the targets and intents that leave the list incomplete.`,
 		defer client.Close()
 
 		list := new(pb.Report)
-		list.Warnings, err = blindSpots(cmd.Context(), client, chosen)
+		list.Warnings, err = coverageWarnings(cmd.Context(), client, chosen)
 		if err != nil {
 			return err
 		}
@@ -66,8 +66,8 @@ Warnings name the targets and intents that leave the list incomplete.`,
 	return cmd
 }
 
-// blindSpots says why an empty list may not mean that the chosen targets are in sync.
-func blindSpots(ctx context.Context, client *web.Client, chosen *selection) (warnings []string, err error) {
+// coverageWarnings says why an empty list may not mean that the chosen targets are in sync.
+func coverageWarnings(ctx context.Context, client *web.Client, chosen *selection) (warnings []string, err error) {
 	intents, err := client.Intents(ctx)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ const (
 	uniPart = ""
 )
 
-// part is what one root held when it was last read.
+// part is what a root held when it was last read.
 type part struct {
 	tree    model.Node // absent for a list that has never been read
 	hash    uint64     // of its answers

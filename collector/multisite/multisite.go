@@ -32,7 +32,7 @@ type Fabric interface {
 	collector.Auditor
 }
 
-// Orchestrator is one that may deploy to the fabric.
+// Orchestrator is an NDO that may deploy to the fabric.
 type Orchestrator struct {
 	Name   string
 	Source collector.Source

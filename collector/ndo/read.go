@@ -46,7 +46,7 @@ type document struct {
 	counters counters // of a list
 }
 
-// cycle is one read.
+// cycle is one attempt to read some roots from the orchestrator.
 type cycle struct {
 	*source
 	listed counters

@@ -16,17 +16,18 @@ import (
 )
 
 // turns bounds the documents that all sources hold between reading and handing over, and so the memory of a start.
-var turns = turnstile{taken: make(chan struct{}, runtime.GOMAXPROCS(0)+1)}
+var turns = semaphore{taken: make(chan struct{}, runtime.GOMAXPROCS(0)+1)}
 
 // stallTime is how long all turns may stand still, as on a file server that hangs, before others go on without one.
 const stallTime = 2 * time.Second
 
-type turnstile struct {
+// semaphore hands out a bounded number of turns. Whoever waits gives up when no turn has ended for stallTime.
+type semaphore struct {
 	taken chan struct{}
 	ended atomic.Int64
 }
 
-func (t *turnstile) tryTake() bool {
+func (t *semaphore) tryTake() bool {
 	select {
 	case t.taken <- struct{}{}:
 		return true
@@ -36,7 +37,7 @@ func (t *turnstile) tryTake() bool {
 }
 
 // take reports whether it got a turn, which end must then give back.
-func (t *turnstile) take(ctx context.Context) bool {
+func (t *semaphore) take(ctx context.Context) bool {
 	for {
 		ended := t.ended.Load()
 		select {
@@ -52,7 +53,7 @@ func (t *turnstile) take(ctx context.Context) bool {
 	}
 }
 
-func (t *turnstile) end() {
+func (t *semaphore) end() {
 	t.ended.Add(1)
 	<-t.taken
 }

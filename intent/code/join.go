@@ -20,7 +20,7 @@ type Additions struct {
 	// Plan must be one that the state does not outdate.
 	Plan *intent.Document
 
-	// Providers names those whose blocks count, as when the state was parsed. None means all.
+	// Providers names the providers whose blocks count, as when the state was parsed. An empty list means all.
 	Providers []string
 	// CompareIgnored compares also what the code has under ignore_changes.
 	CompareIgnored bool
@@ -69,7 +69,7 @@ func Join(state *intent.Document, with Additions) *intent.Document {
 	return &joined
 }
 
-// joining is the work on one document.
+// joining holds the state of joining one document with its code.
 type joining struct {
 	Additions
 	document  *intent.Document

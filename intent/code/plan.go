@@ -60,7 +60,7 @@ func byAddress(resources []model.Resource) map[string]*model.Resource {
 	return index
 }
 
-// addPlan lays what a plan wants over the state's instances, and adds those that only the plan has.
+// addPlan lays what a plan wants over the state's instances, and adds the instances that only the plan has.
 func (j *joining) addPlan(plan *intent.Document) {
 	stored := map[string]*instance{}
 	for _, in := range j.instances {

@@ -112,7 +112,7 @@ type Endpoint struct {
 	Protocol        string // if the block names one
 }
 
-// Endpoints returns those of the root module's provider blocks.
+// Endpoints returns the endpoints that the root module's provider blocks name.
 func (d *Directory) Endpoints() []Endpoint {
 	var endpoints []Endpoint
 	for _, name := range slices.Sorted(maps.Keys(d.root.providers)) {

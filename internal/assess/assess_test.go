@@ -47,8 +47,8 @@ func rules(lines ...string) *intent.Document {
 	return must(intent.Parse(strings.NewReader("version: 1\nrules:\n- "+strings.Join(lines, "\n- ")), intent.Options{}))
 }
 
-// judge takes a document through its stored form, as the daemon does, and holds it against the members of native.
-func judge(t *testing.T, document *intent.Document, native string) []*pb.Finding {
+// verdictOf takes a document through its stored form, as the daemon does, and holds it against the members of native.
+func verdictOf(t *testing.T, document *intent.Document, native string) []*pb.Finding {
 	t.Helper()
 	parts, _, err := assess.SplitByTarget(document, assess.Route{Intent: "core", Default: "r1"}, []assess.Target{router})
 	stored := &assess.TargetIntent{}
@@ -125,7 +125,7 @@ func TestTheModesOfARule(t *testing.T) {
 		`Loopback", mode: absent`:                                   {"stale Loopback[name=1]", "stale Loopback[name=2]"},
 	} {
 		t.Run(rule, func(t *testing.T) {
-			equal(t, briefs(judge(t, rules(`{name: rule, path: "/native/interface/`+rule+`}`), live)), want)
+			equal(t, briefs(verdictOf(t, rules(`{name: rule, path: "/native/interface/`+rule+`}`), live)), want)
 		})
 	}
 }
@@ -133,7 +133,7 @@ func TestTheModesOfARule(t *testing.T) {
 func TestAPlanWithdrawsWhatItDropsAndNobodyElseDeclares(t *testing.T) {
 	heir := loopback(3, `"description": "x"`)
 	heir.Address = "iosxe_interface_loopback.heir"
-	findings := judge(t, &intent.Document{
+	findings := verdictOf(t, &intent.Document{
 		Kind:      intent.KindPlan,
 		Before:    []model.Resource{loopback(1, `"description": "x"`), loopback(2, `"description": "x"`), loopback(3, `"description": "x"`)},
 		Resources: []model.Resource{loopback(1, `"description": null`), heir},
@@ -144,7 +144,7 @@ func TestAPlanWithdrawsWhatItDropsAndNobodyElseDeclares(t *testing.T) {
 func TestAFindingFitsAnEventWhateverTheDeviceSends(t *testing.T) {
 	describe := func(description string) *pb.Finding {
 		document := &intent.Document{Kind: intent.KindState, Resources: []model.Resource{loopback(1, `"description": "x"`)}}
-		return judge(t, document, `"interface": {"Loopback": [{"name": 1, "description": "`+description+`"}]}`)[0]
+		return verdictOf(t, document, `"interface": {"Loopback": [{"name": 1, "description": "`+description+`"}]}`)[0]
 	}
 	long := strings.Repeat("é\xff", 1<<18)
 	a, b := describe(long+"a"), describe(long+"b")
@@ -159,6 +159,6 @@ func TestAFindingFitsAnEventWhateverTheDeviceSends(t *testing.T) {
 
 // Subscribers and stored records hold ids, so no release may change them.
 func TestIDsStayTheSame(t *testing.T) {
-	findings := judge(t, rules("{name: name, path: /native/hostname, mode: merge, value: r1}"), `"hostname": "r2"`)
+	findings := verdictOf(t, rules("{name: name, path: /native/hostname, mode: merge, value: r1}"), `"hostname": "r2"`)
 	equal(t, findings[0].Id, "f01203db17966eb7")
 }

@@ -23,10 +23,10 @@ func NewFleet(targets []Target) *Fleet {
 	return f
 }
 
-// Targets returns them in the order in which they were given.
+// Targets returns the targets in the order in which they were given.
 func (f *Fleet) Targets() []Target { return f.targets }
 
-// Target returns the one of that name, or nil.
+// Target returns the target with the given name, or nil.
 func (f *Fleet) Target(name string) *Target { return f.byName[name] }
 
 // named returns the target of that name, or none.

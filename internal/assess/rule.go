@@ -113,7 +113,7 @@ func (r Rule) declareOne(claims *model.Claims, owner *model.Owner, p platform.Pl
 	return nil
 }
 
-// mayBeStale spares, in a rule about only the entries of a list, those that the device comes with.
+// mayBeStale exempts a device's factory entries from a rule that is only about the entries of a list.
 func (r Rule) mayBeStale(p platform.Platform, list model.Path) func(entry model.Node) bool {
 	policy, ok := p.(model.BaselinePolicy)
 	if !ok || !r.OnlyEntries {

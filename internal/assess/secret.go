@@ -103,7 +103,7 @@ func hashOf(declared, live string) (hash platform.Hash, ok bool) {
 	return platform.Hash{Declared: want, Live: got}, ok
 }
 
-func (r secretReview) judge(claim *model.Claim) secretVerdict {
+func (r secretReview) verdictOf(claim *model.Claim) secretVerdict {
 	live := liveSecret(claim, r.tree)
 	switch {
 	case live.Exists() && claim.Demand() == model.Valued:
@@ -170,7 +170,7 @@ func secretsBehind(f model.Finding) (secrets []*model.Claim) {
 // has such findings. They must be neither opened nor resolved.
 func (e *Expectation) Undecided(f model.Finding, tree model.Node) bool {
 	secrets := secretsBehind(f) // there are several only where all are absent
-	return len(secrets) > 0 && e.review(tree).judge(secrets[0]).undecided()
+	return len(secrets) > 0 && e.review(tree).verdictOf(secrets[0]).undecided()
 }
 
 // checksSecret reports whether a claim on a secret settles its value, now or once its hash is checked.
@@ -179,7 +179,7 @@ func (e *Expectation) checksSecret(claim *model.Claim, tree model.Node) bool {
 	if !claim.IsSecret() {
 		return false
 	}
-	verdict := e.review(tree).judge(claim)
+	verdict := e.review(tree).verdictOf(claim)
 	return verdict == secretSame || verdict == secretDiffers || verdict == secretUnhashed
 }
 
@@ -188,7 +188,7 @@ func (e *Expectation) SecretState(tree model.Node) string {
 	review := e.review(tree)
 	state := make([]byte, len(e.secrets))
 	for i, claim := range e.secrets {
-		state[i] = byte(review.judge(claim))
+		state[i] = byte(review.verdictOf(claim))
 	}
 	return string(state)
 }
@@ -206,7 +206,7 @@ func (e *Expectation) Hashes(tree model.Node) (hashes []platform.Hash) {
 // MissingValues returns the masks of the sensitive values that were not at hand. Once Schema.Recall knows one, declare again.
 func (e *Expectation) MissingValues() []string { return e.missing }
 
-// settleSecrets makes each claim on a secret follow its verdict, and lists those that the tree does not allow to compare.
+// settleSecrets makes each claim on a secret follow its verdict, and lists the secrets that cannot be compared with the tree.
 func (e *Expectation) settleSecrets(tree model.Node) {
 	review := e.review(tree)
 	hidden, keepsUndecided := review.hidden, e.Target.Hashes != nil
@@ -220,7 +220,7 @@ func (e *Expectation) settleSecrets(tree model.Node) {
 		if hidden && !keepsUndecided {
 			cursor.Optional()
 		}
-		gap, isGap := secretGaps[review.judge(claim)]
+		gap, isGap := secretGaps[review.verdictOf(claim)]
 		address, attribute := claim.Owner().Address, cmp.Or(claim.Attribute(), claim.Step().Schema.Name)
 		isWriteOnly := claim.Demand() != model.Valued && !isRule(claim.Owner()) // the platform has listed it
 		if isGap && tree.Exists() && !isWriteOnly && !listed[[2]string{address, attribute}] {

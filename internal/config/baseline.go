@@ -41,7 +41,7 @@ func (b *Baseline) check(d *Document) {
 // IsSet reports whether anything is to be reported strictly.
 func (s Strict) IsSet() bool { return s.All || len(s.Resources) > 0 || len(s.Classes) > 0 }
 
-// inheritBaseline follows the inheritance of strict. A target's guarded paths add to those of the defaults.
+// inheritBaseline runs after strict has been inherited. A target's guarded paths add to the guarded paths of the defaults.
 func (t *Target) inheritBaseline(d *Document, defaults *Defaults) {
 	if !d.Given(&t.Baseline) {
 		t.Baseline.Off = defaults.Baseline.Off

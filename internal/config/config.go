@@ -41,7 +41,7 @@ type Config struct {
 	Intents  []Intent       `yaml:"intents"`            // Where the wanted configuration is kept.
 	Fleet    `yaml:",inline"`
 
-	// Files are those to watch for a reload: the config, the inventory and CA files.
+	// Files lists the files to watch for a reload: the config, the inventory and CA files.
 	Files []string
 	// Warnings are likely mistakes that must not stop a reload, each with its file and line.
 	Warnings []string

@@ -79,7 +79,7 @@ func (f *Fleet) readInventory(d *Document, named map[string]place) []Target {
 	listing := &Listing{source: fmt.Sprintf("%x", source[:8]), remote: in.isRemote()}
 	ctx, previous := context.Background(), &Listing{}
 	if d.running != nil {
-		ctx, previous = d.running.ctx, d.running.recall(listing.source)
+		ctx, previous = d.running.ctx, d.running.lastListing(listing.source)
 	}
 	nodes, written, err := in.fetch(ctx, d)
 	if err != nil && len(previous.rows) == 0 {
@@ -215,8 +215,8 @@ type savedListing struct {
 	Rows       string    `json:"rows"` // as YAML
 }
 
-// recall returns the latest listing of the same source, or an empty one.
-func (r *running) recall(source string) *Listing {
+// lastListing returns the latest listing of the same source, or an empty one.
+func (r *running) lastListing(source string) *Listing {
 	previous := r.previous
 	if previous == nil {
 		previous, _ = readListing(*r.stateDir) // without it, the inventory has to answer

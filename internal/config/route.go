@@ -19,7 +19,7 @@ type JumpHost struct {
 	none bool
 }
 
-// UnmarshalText reads none.
+// UnmarshalText reads the word "none", which stands for no jump host.
 func (j *JumpHost) UnmarshalText(text []byte) error {
 	if string(text) != "none" {
 		return errors.New("write none, or a mapping with address, username, and password or key_file")

@@ -14,7 +14,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// openHistory comes before the workers start, which add to it.
+// openHistory must be called before the workers start, since they add to the history.
 func (d *Daemon) openHistory() error {
 	d.logs = d.bucket.HistoryLogs(d.first.History)
 	d.rows = history.NewRows(d.logs[store.RowsLog])
@@ -32,7 +32,7 @@ func (d *Daemon) startCopying() error {
 	return nil
 }
 
-// recordSilence adds a row for a silence that has been added or removed. No record's outbox carries those.
+// recordSilence adds a row for a silence that has been added or removed, since no record's outbox carries such events.
 func (d *Daemon) recordSilence(ctx context.Context, eventType string, s *pb.Silence) {
 	chosen := selector.FromProto(s.GetSelector())
 	event := &pb.Event{

@@ -76,7 +76,7 @@ func Literal(text string) jsondoc.Value {
 	return Text(text)
 }
 
-// Text returns a string.
+// Text returns text as a JSON string.
 func Text(text string) jsondoc.Value { return jsondoc.Value{Kind: jsondoc.String, Text: text} }
 
 // Appended returns a list with one more element. Any other value counts as an empty list.

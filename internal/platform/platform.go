@@ -51,7 +51,7 @@ type Platform interface {
 // Reason says why something is not compared.
 type Reason string
 
-// The reasons.
+// These are the values of Reason.
 const (
 	Unsupported Reason = "unsupported" // netdrift does not know where it goes
 	WriteOnly   Reason = "write_only"  // a secret, or a value that the device does not give back

@@ -19,6 +19,6 @@ type Repair struct {
 	// Undo puts back what Edits change. Without it, UndoRefusal says why that cannot be done.
 	Undo        []Edit
 	UndoRefusal string
-	// Nodes are those that Undo overwrites, so it is safe only while they stay as Edits left them.
+	// Nodes holds the paths that Undo overwrites, so Undo is safe only while they stay as Edits left them.
 	Nodes []model.Path
 }

@@ -95,7 +95,7 @@ func (ps *Platforms) Source(t config.Target) (collector.Source, error) {
 	return ps.withOrchestrators(p, source, t)
 }
 
-// Assessed returns a target as assess judges it.
+// Assessed converts a target of the config to the form that package assess takes.
 func (ps *Platforms) Assessed(t config.Target) (assess.Target, error) {
 	p, err := ps.Named(t.Platform)
 	target := assess.Target{Name: t.Name, Platform: p, Labels: t.Labels, Strict: strictness(t.Strict), NoBaseline: t.Baseline.Off}

@@ -39,7 +39,7 @@ func (s *session) act(ctx context.Context, j *job, verdict *pb.Verdict) error {
 	// A finding that another stands for has had no event, and needs no outcome.
 	repair.Findings = slices.DeleteFunc(repair.GetFindings(), isFolded)
 	if s.config.DryRun {
-		return s.rehearse(ctx, j, repair, needsApproval)
+		return s.finishDryRun(ctx, j, repair, needsApproval)
 	}
 
 	record, err := s.repairs.Get(ctx, repair.GetId())
@@ -102,8 +102,8 @@ func (s *session) newRepair(j *job, verdict *pb.Verdict) *pb.Repair {
 	return repair
 }
 
-// rehearse is the last step of a dry run. It counts the attempt, so that the limits show their effect too.
-func (s *session) rehearse(ctx context.Context, j *job, repair *pb.Repair, needsApproval bool) error {
+// finishDryRun is the last step of a dry run. It counts the attempt, so that the limits show their effect too.
+func (s *session) finishDryRun(ctx context.Context, j *job, repair *pb.Repair, needsApproval bool) error {
 	deferral, err := s.store.countAttempt(ctx, j.target(), s.config.Limits, s.now())
 	if err != nil {
 		return err

@@ -40,7 +40,7 @@ type Config struct {
 	// Fleet holds the targets that may be written to, with their write credentials.
 	config.Fleet `yaml:",inline"`
 
-	// Files are those to watch for a reload.
+	// Files lists the files to watch for a reload.
 	Files []string
 	// Warnings are logged when the config comes into force.
 	Warnings []string

@@ -47,7 +47,7 @@ func (s *session) attempt(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	ids := append([]string{j.finding.GetId()}, s.companions(j, detail.GetFindings())...)
+	ids := append([]string{j.finding.GetId()}, s.batchedWith(j, detail.GetFindings())...)
 	verdict, refusal, err := s.plan(ctx, j, ids)
 	if len(ids) > 1 && (err != nil || refusal.Reason == reasonPartial) {
 		verdict, refusal, err = s.plan(ctx, j, ids[:1]) // the obstacle may concern only a companion
@@ -85,9 +85,9 @@ func (j *job) openedWithin(other *pb.Finding, d time.Duration) bool {
 	return other.GetCause() == j.finding.GetCause() && other.GetFirstSeen().AsTime().Sub(j.log.FirstSeen).Abs() <= d
 }
 
-// companions returns the ids of the findings that came with the job's and can be repaired with it.
+// batchedWith returns the ids of the findings that came with the job's and can be repaired with it.
 // One change often makes several, such as an ACL and its binding, and a device takes those best in one transaction.
-func (s *session) companions(j *job, findings []*pb.Finding) []string {
+func (s *session) batchedWith(j *job, findings []*pb.Finding) []string {
 	if j.rule.Action != fixAction {
 		return nil
 	}

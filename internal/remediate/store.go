@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// storeVersion is that of the records that are written. Version 1 lacks some fields, and reads the same.
+	// storeVersion is the version of the records that are written. Version 1 lacks some fields, and reads the same.
 	storeVersion = 2
 	// maxLogs bounds the findings that one target's state remembers, so that it fits in a message.
 	maxLogs = 1000

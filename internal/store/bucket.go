@@ -286,7 +286,7 @@ func (b *Bucket) dropAllChunks(ctx context.Context, key string, before uint64) {
 	}
 }
 
-// dropChunks removes those written before a revision. What it misses goes with the key's next write.
+// dropChunks removes the chunks that were written before a revision. Any that it misses go with the key's next write.
 func (b *Bucket) dropChunks(ctx context.Context, key string, before uint64) {
 	err := b.with(ctx, func(ctx context.Context, kv *bucketHandles) error {
 		return kv.stream.Purge(ctx, jetstream.WithPurgeSubject(b.subject("chunk."+key+".>")), jetstream.WithPurgeSequence(before))

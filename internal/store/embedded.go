@@ -90,7 +90,7 @@ func (e *embedded) restart(afresh bool) error {
 		if err := errors.Join(os.RemoveAll(aside), os.Rename(dir, aside)); err != nil {
 			return err
 		}
-		e.log.Error("the stored data is damaged, so it was set aside; every device will be read and judged anew", "kept_in", aside)
+		e.log.Error("the stored data is damaged, so it was set aside; every device will be read and compared again", "kept_in", aside)
 	}
 	return e.start()
 }

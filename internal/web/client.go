@@ -54,7 +54,7 @@ type Client struct {
 	http  *http.Client
 }
 
-// NewClient does no I/O.
+// NewClient returns a client, without connecting to the daemon.
 func NewClient(options ClientOptions) (*Client, error) {
 	base, err := url.Parse(options.URL)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" || base.RawQuery != "" {

@@ -82,7 +82,7 @@ func (d Diff) Codify(ids []string) ([]byte, error) {
 	return c.result(nil)
 }
 
-// Codify is the same for a fleet. An id does not name its target, so it reads targets until it has found them all.
+// Codify is Diff.Codify for a fleet. An id does not name its target, so it reads targets until it has found every id.
 func (f *Fleet) Codify(ctx context.Context, ids []string, options Options) ([]byte, error) {
 	if f.unreadableIntent() != nil { // What that intent declares would be declared a second time.
 		return nil, Errors(&pb.Report{Intents: f.intents})

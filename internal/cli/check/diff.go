@@ -115,7 +115,7 @@ func (d Diff) load() (*loadedFiles, error) {
 	return &loadedFiles{target: t, parts: parts, intents: intents, tree: tree, baseline: baseline, rules: rules}, nil
 }
 
-// settings returns those that the config has for a target, or else its defaults, with the flags laid over them.
+// settings returns the config's settings for a target, or else its defaults, with the flags laid over them.
 func (d Diff) settings(name string, p platform.Platform) config.Target {
 	t := config.Target{Name: name}
 	if d.Config != nil {
@@ -134,7 +134,7 @@ func (d Diff) settings(name string, p platform.Platform) config.Target {
 	return t
 }
 
-// maskKey is that of the config's state_dir, under which its snapshots were masked, or else a new one.
+// maskKey returns the key in the config's state_dir, under which its snapshots were masked, or else a new key.
 func (d Diff) maskKey() model.MaskKey {
 	if d.Config != nil {
 		if key, err := store.ReadMaskKey(string(d.Config.StateDir)); err == nil {
@@ -164,7 +164,7 @@ func (d Diff) readIntents() (wants []wanted, err error) {
 	return d.joinCode(wants)
 }
 
-// readLive decodes the live file as the first platform that takes it, of those that the intent leaves open.
+// readLive decodes the live file with the first platform that accepts it, among the platforms that the intent allows.
 func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.Platform, model.Node, error) {
 	f, err := open(d.Live, d.Stdin)
 	if err != nil {

@@ -102,7 +102,7 @@ func (s *Session) Keep(f model.Finding) error {
 		return fmt.Errorf("it is the rule %s of an intent file that declares it, not Terraform; change the rule", f.Owner.Address)
 	case f.Kind == model.Reordered:
 		return fmt.Errorf("put the entries of %s.%s in the device's order: %s", f.Owner.Address, f.Attribute, described.GetActual())
-	case s.restate(f, label):
+	case s.codifyUnchanged(f, label):
 		return nil
 	}
 
@@ -125,8 +125,8 @@ func (s *Session) Keep(f model.Finding) error {
 	return nil
 }
 
-// restate handles a node that needs no other value: an earlier edit covers it, or a refresh has put it into the state.
-func (s *Session) restate(f model.Finding, label string) bool {
+// codifyUnchanged handles a node that needs no other value: an earlier edit covers it, or a refresh has put it into the state.
+func (s *Session) codifyUnchanged(f model.Finding, label string) bool {
 	if _, holds := s.now.findings[f.Identity()]; holds {
 		return false
 	}

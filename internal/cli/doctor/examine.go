@@ -36,7 +36,7 @@ const (
 	maxExchanges = 1000
 )
 
-// examination is the walk through one server.
+// examination holds the results of the steps that doctor tries against one server.
 type examination struct {
 	Endpoint
 	config   config.Target

@@ -27,7 +27,7 @@ var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDu
 // Recording is one run of doctor, as a file.
 type Recording struct {
 	Format int `json:"netdrift_recording"`
-	// Release is that of the netdrift that made the recording.
+	// Release is the version of the netdrift that made the recording.
 	Release    string    `json:"release"`
 	Anonymized bool      `json:"anonymized"`
 	Targets    []*Target `json:"targets"`

@@ -19,7 +19,7 @@ type Progress struct {
 	states   map[string]int
 }
 
-// NewProgress starts the clock.
+// NewProgress returns a Progress that counts time from now.
 func NewProgress(w io.Writer) *Progress {
 	return &Progress{w: w, terminal: IsTerminal(w), logged: time.Now(), states: map[string]int{}}
 }

@@ -39,7 +39,7 @@ type Config struct {
 	PassphraseVariable string
 }
 
-// Intent is one of the sources.
+// Intent is one entry of the config's intents.
 type Intent struct {
 	Name, Source, Target string
 	Directory            string

@@ -142,8 +142,8 @@ type busyError struct {
 
 func (e *busyError) Error() string { return "the APIC is busy: " + e.reason }
 
-// judge checks status, JSON, error object and count, all of which must agree before an absence is believed.
-func judge(response rest.Answer, r request) (Answer, error) {
+// checkAnswer checks status, JSON, error object and count, all of which must agree before an absence is believed.
+func checkAnswer(response rest.Answer, r request) (Answer, error) {
 	status, body := response.Status, response.Body
 	var document struct {
 		Total        *scalar           `json:"totalCount"`

@@ -108,7 +108,7 @@ func (c *Client) anywhere(ctx context.Context, r request) (Answer, error) {
 	first := int(c.current.Load())
 	for i := range c.controllers {
 		index := (first + i) % len(c.controllers)
-		answer, err := c.patiently(ctx, c.controllers[index], r)
+		answer, err := c.sendWithRetry(ctx, c.controllers[index], r)
 		// A verdict would be the same everywhere, and a wrong password tried on each could lock the account.
 		if err == nil || isVerdict(err) || errors.Is(ctx.Err(), context.Canceled) {
 			return answer, err
@@ -123,8 +123,8 @@ func (c *Client) anywhere(ctx context.Context, r request) (Answer, error) {
 	return Answer{}, errors.Join(failures...)
 }
 
-// patiently sends a request to one controller, and again while that is busy.
-func (c *Client) patiently(ctx context.Context, to *controller, r request) (Answer, error) {
+// sendWithRetry sends a request to one controller, and again while that is busy.
+func (c *Client) sendWithRetry(ctx context.Context, to *controller, r request) (Answer, error) {
 	for try := 0; ; try++ {
 		answer, err := c.authorized(ctx, to, r)
 		busy, ok := errors.AsType[*busyError](err)
@@ -158,7 +158,7 @@ func (c *Client) send(ctx context.Context, to *controller, r request) (Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, err := judge(response, r)
+	answer, err := checkAnswer(response, r)
 	answer.Controller = to.host
 	return answer, err
 }

@@ -66,7 +66,7 @@ func (c *Client) subscribeEach(ctx context.Context, to *controller, queries []Qu
 		}
 		r := query.request("subscription=yes", fmt.Sprintf("refresh-timeout=%.0f", subscriptionLifetime.Seconds()))
 		r.optional = true
-		answer, err := c.patiently(ctx, to, r.with(cookies...))
+		answer, err := c.sendWithRetry(ctx, to, r.with(cookies...))
 		switch {
 		case IsRefusal(err) || IsTooBig(err):
 			refusal = fmt.Errorf("%w: %w", ErrNoSubscriptions, err)
@@ -98,7 +98,7 @@ func (c *Client) socketSession(ctx context.Context, to *controller) (session, []
 		s, err := c.session(ctx, to, credentials, "")
 		return s, nil, err
 	}
-	s, err := sessionIn(c.patiently(ctx, to, request{method: http.MethodGet, target: "/api/webtokenSession.json"}))
+	s, err := sessionIn(c.sendWithRetry(ctx, to, request{method: http.MethodGet, target: "/api/webtokenSession.json"}))
 	if err != nil {
 		return session{}, nil, fmt.Errorf("get a token for the websocket: %w", err)
 	}
@@ -141,7 +141,7 @@ func (c *Client) keepAlive(ctx context.Context, to *controller, refreshes []requ
 			return err
 		}
 		for _, refresh := range refreshes {
-			if _, err := c.patiently(ctx, to, refresh); err != nil {
+			if _, err := c.sendWithRetry(ctx, to, refresh); err != nil {
 				return fmt.Errorf("refresh a subscription: %w", err)
 			}
 			if err := sleep(ctx, c.subscriptionGap()); err != nil {

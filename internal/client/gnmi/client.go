@@ -38,7 +38,7 @@ type Options struct {
 // Client reads one device over one connection, which it makes when needed.
 type Client struct{ channel }
 
-// NewClient does no I/O.
+// NewClient returns a client that connects at its first call.
 func NewClient(options Options) *Client { return &Client{channel{options: options}} }
 
 // Capabilities is what a device says of itself.

@@ -32,7 +32,7 @@ type Elem struct {
 	raw  []byte
 }
 
-// Field numbers of gnmi.proto.
+// These are field numbers from gnmi.proto.
 const (
 	responseNotification, responseSynced                       = 1, 3
 	notificationPrefix, notificationUpdate, notificationDelete = 2, 4, 5

@@ -10,7 +10,7 @@ import (
 // Writer changes a device's configuration. Only the remediator makes one.
 type Writer struct{ channel }
 
-// NewWriter does no I/O.
+// NewWriter returns a writer that connects at its first call.
 func NewWriter(options Options) *Writer { return &Writer{channel{options: options}} }
 
 // Edit is one part of a Set. The operation is "update", "replace" or "delete", the path is in gNMI string form

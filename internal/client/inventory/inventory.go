@@ -15,7 +15,7 @@ import (
 	"github.com/netdrift/netdrift/internal/client/rest"
 )
 
-// maxAnswer bounds a list, or one page of NetBox's.
+// maxAnswer bounds the size of a list of targets, or of one page of NetBox's list.
 const maxAnswer = 32 << 20
 
 // Server says how to ask an HTTP server.

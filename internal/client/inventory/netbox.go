@@ -24,7 +24,7 @@ type Device struct {
 	Name    string
 	Address string            // its primary IP address without the prefix length, or ""
 	Labels  map[string]string // site, role, tenant, device_platform and device_type, as far as they are set
-	// CustomFields holds those whose value is a text, a number or a boolean.
+	// CustomFields holds the custom fields whose value is a text, a number or a boolean.
 	CustomFields map[string]string
 }
 

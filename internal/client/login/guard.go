@@ -74,9 +74,9 @@ type account struct {
 	servers map[string]serverState
 	// verified is set by an acceptance, and cleared when a server that had accepted the credentials refuses them.
 	verified bool
-	// doubtedAt is when verified was last cleared. An answer to an earlier attempt proves nothing.
-	doubtedAt time.Time
-	// refusals counts those since the account was last verified. They are forgotten at forgetAt.
+	// unverifiedAt is when verified was last cleared. An answer to an earlier attempt proves nothing.
+	unverifiedAt time.Time
+	// refusals counts the refused logins since the account was last verified. They are forgotten at forgetAt.
 	refusals int
 	forgetAt time.Time
 
@@ -123,7 +123,7 @@ func (a *account) paused(server string) error {
 func (l Login) Begin(ctx context.Context) (*Attempt, error) { return l.begin(ctx, false) }
 
 // Repeat is Begin for a connection that has accepted the credentials, where each call carries them again.
-// It waits only while the account is in doubt.
+// It waits only while the account is unverified.
 func (l Login) Repeat(ctx context.Context) (*Attempt, error) { return l.begin(ctx, true) }
 
 func (l Login) begin(ctx context.Context, repeated bool) (*Attempt, error) {
@@ -176,7 +176,7 @@ type Attempt struct {
 // Accepted records that the server took the credentials.
 func (t *Attempt) Accepted() {
 	t.end(func(a *account) {
-		if t.began.Before(a.doubtedAt) {
+		if t.began.Before(a.unverifiedAt) {
 			return
 		}
 		a.servers[t.login.server] = serverState{accepted: true}
@@ -193,7 +193,7 @@ func (t *Attempt) Refused(cause error) error {
 	t.end(func(a *account) {
 		now, state := time.Now(), a.servers[t.login.server]
 		if state.accepted {
-			a.verified, a.doubtedAt = false, now
+			a.verified, a.unverifiedAt = false, now
 		}
 		if !a.verified {
 			a.refusals++

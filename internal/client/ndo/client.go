@@ -108,7 +108,7 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte) ([]
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", method, path, err)
 		}
-		failure := judge(method, answer)
+		failure := checkAnswer(method, answer)
 		if failure == nil {
 			return answer.Body, nil
 		}

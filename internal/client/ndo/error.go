@@ -73,8 +73,8 @@ func (e *Error) transient() bool {
 
 func (e *Error) says(text string) bool { return strings.Contains(strings.ToLower(e.Message), text) }
 
-// judge returns nil for a good answer. An error may come with any status.
-func judge(method string, answer rest.Answer) *Error {
+// checkAnswer returns nil for a good answer. An error may come with any status.
+func checkAnswer(method string, answer rest.Answer) *Error {
 	ok := answer.Status/100 == 2
 	if ok && method != http.MethodGet && len(answer.Body) == 0 {
 		return nil

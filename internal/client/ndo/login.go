@@ -98,7 +98,7 @@ func (c *Client) domainID(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if failure := judge(http.MethodGet, answer); failure != nil {
+	if failure := checkAnswer(http.MethodGet, answer); failure != nil {
 		return "", fmt.Errorf("list the login domains: %w", failure)
 	}
 	var list struct{ Domains []struct{ ID, Name string } }

@@ -30,8 +30,8 @@ type Client struct {
 	inFlight chan struct{}
 }
 
-// greet exchanges hellos, or closes the transport.
-func greet(ctx context.Context, t *transport) (*Client, error) {
+// exchangeHellos opens the session, and closes the transport if that fails.
+func exchangeHellos(ctx context.Context, t *transport) (*Client, error) {
 	defer context.AfterFunc(ctx, func() { t.end(sshconn.Unanswered(ctx)) })()
 	c := &Client{session: rpc.NewSession(t), transport: t, inFlight: make(chan struct{}, 1)}
 	if slices.Contains(c.session.ServerCapabilities, "urn:cisco:params:netconf:capability:pi-data-model:1.0") {

@@ -67,7 +67,7 @@ func scripted(t *testing.T, greeting string, answers ...answer) (*Client, error)
 			_, _ = io.WriteString(far, answer(sent.id))
 		}
 	}()
-	c, err := greet(t.Context(), newTransport(near, near, near, 1<<20))
+	c, err := exchangeHellos(t.Context(), newTransport(near, near, near, 1<<20))
 	if err == nil {
 		t.Cleanup(func() { _ = c.Close() })
 	}

@@ -36,7 +36,7 @@ func Dial(ctx context.Context, options Options) (*Client, error) {
 	}
 	t := newTransport(channel, channel, conn, cmp.Or(options.MaxMessage, defaultMaxMessage))
 	t.trace, t.redact = trace.From(ctx), conn.Redact
-	return greet(ctx, t)
+	return exchangeHellos(ctx, t)
 }
 
 func openSubsystem(client *ssh.Client) (ssh.Channel, error) {

@@ -15,7 +15,7 @@ import (
 // Writer changes a device's running configuration. Only the remediator makes one.
 type Writer struct{ options Options }
 
-// NewWriter does no I/O.
+// NewWriter returns a writer, without connecting to the device.
 func NewWriter(options Options) *Writer { return &Writer{options} }
 
 // Apply sends an edit-config for each body, which is a config element or its content, under one lock in a session of its own.

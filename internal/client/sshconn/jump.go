@@ -30,7 +30,7 @@ type jumpSession struct {
 	users int // guarded by JumpHost.mu
 }
 
-// NewJumpHost does no I/O.
+// NewJumpHost returns a jump host, without connecting to it.
 func NewJumpHost(options Options) *JumpHost { return &JumpHost{options: options} }
 
 // DialContext connects to an address as the jump host sees it. The connection takes no deadlines.

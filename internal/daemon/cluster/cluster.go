@@ -36,7 +36,7 @@ type View struct {
 	members map[string]map[string]bool // the keys that each knows
 }
 
-// Owner returns the member that a key belongs to: among those whose config has it, or else among all.
+// Owner returns the member that a key belongs to. It chooses among the members whose config has the key, or else among all.
 func (v View) Owner(key string) string {
 	known := v.Known(key)
 	var owner string
@@ -96,7 +96,7 @@ func (m *Member) Offer(keys []string) {
 	m.offer = append([]byte{leaseFormat}, s2.Encode(nil, []byte(strings.Join(keys, "\n")))...)
 }
 
-// View returns the latest.
+// View returns the latest view of the cluster.
 func (m *Member) View() View {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -113,8 +113,8 @@ func (m *Member) HasLease() bool {
 // Run renews the lease until ctx ends, then gives it up.
 func (m *Member) Run(ctx context.Context) {
 	every := m.life / renewalsPerLease
-	lapse := time.AfterFunc(m.life+grace, m.lapse)
-	defer lapse.Stop()
+	loseLease := time.AfterFunc(m.life+grace, m.loseLease)
+	defer loseLease.Stop()
 	var validUntil, heldSince time.Time
 	for ticker := time.NewTicker(every); ; {
 		started := time.Now()
@@ -123,10 +123,10 @@ func (m *Member) Run(ctx context.Context) {
 				heldSince = time.Now()
 			}
 			validUntil = started.Add(m.life - every)
-			lapse.Reset(m.life + grace)
+			loseLease.Reset(m.life + grace)
 			// Instances that start together should see each other before they take anything.
 			if held := time.Since(heldSince); held > every+every/2 {
-				m.look(ctx, 2*every, validUntil, held > m.life)
+				m.readLeases(ctx, 2*every, validUntil, held > m.life)
 			}
 		}
 		select {
@@ -151,7 +151,7 @@ func (m *Member) renew(ctx context.Context, timeout time.Duration) bool {
 	return offer != nil && m.leases.Renew(ctx, m.id, offer) == nil
 }
 
-func (m *Member) lapse() {
+func (m *Member) loseLease() {
 	m.mu.Lock()
 	held := m.view.self != ""
 	m.view, m.values = View{}, nil
@@ -162,9 +162,9 @@ func (m *Member) lapse() {
 	}
 }
 
-// look reads the leases. Unless this one has been steady for a whole lease, the others may have suffered
+// readLeases reads the leases. Unless this one has been steady for a whole lease, the others may have suffered
 // the same outage, so one that is absent is not yet taken to be gone.
-func (m *Member) look(ctx context.Context, timeout time.Duration, validUntil time.Time, steady bool) {
+func (m *Member) readLeases(ctx context.Context, timeout time.Duration, validUntil time.Time, steady bool) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	values, err := m.leases.Held(ctx)

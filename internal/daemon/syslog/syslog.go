@@ -54,7 +54,7 @@ type Receiver struct {
 	owed map[string]int
 }
 
-// NewReceiver does no I/O.
+// NewReceiver returns a receiver, without opening a port.
 func NewReceiver(c *config.Config, find func(name string) Target, log *slog.Logger) *Receiver {
 	r := &Receiver{
 		find: find, log: log, config: c, reloaded: make(chan struct{}, 1), owed: map[string]int{},

@@ -80,7 +80,7 @@ var factoryObjects = map[string][]string{
 	"uni/userext/user-admin/userdomain-all": {"role-admin"},
 }
 
-// factoryClasses holds those whose objects a fabric comes with, under any name.
+// factoryClasses holds the classes whose objects a fabric comes with, under any name.
 var factoryClasses = setOf("qosClass", "isisLvlComp", "aaaDomainRef")
 
 // isFromFactory reports whether a new fabric has an object of this DN.

@@ -112,7 +112,7 @@ func remove(at model.Path, node model.Node) (body model.Node, refusal string) {
 	return withProperty(body, "status", "deleted"), ""
 }
 
-// madeWithParent reports whether the APIC makes a relation by itself. The table lists few of those.
+// madeWithParent reports whether the APIC makes a relation by itself. The table lists few such relations.
 func madeWithParent(relation model.Path) bool {
 	parent := className(relation.Parent().Last().Schema)
 	return classOf(relation.Last().Schema).BuiltIn || className(relation.Last().Schema) == "l3extRsEctx" ||

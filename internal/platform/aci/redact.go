@@ -24,7 +24,7 @@ func (p *Platform) Redact(resource model.Resource) model.Resource {
 	case resource.Type == restManagedType:
 		r.entry(attributes, restManagedUses)
 		r.content(attributes.Get("class_name").String(), attributes.Get("content"))
-		conceal(attributes.Get("content_on_destroy"))
+		hideValue(attributes.Get("content_on_destroy"))
 		for child := range attributes.Get("child").All() {
 			r.content(child.Get("class_name").String(), child.Get("content"))
 			r.rn(child.Get("rn"))
@@ -68,7 +68,7 @@ func (r redactor) entry(entry *jsondoc.Value, known uses) {
 // content redacts properties that go by their own names.
 func (r redactor) content(class string, content *jsondoc.Value) {
 	if !content.Is(jsondoc.Object) {
-		conceal(content)
+		hideValue(content)
 		return
 	}
 	c := lookupClass(class)
@@ -88,7 +88,7 @@ func (r redactor) value(value *jsondoc.Value, secret, naming bool) {
 	case naming && value.String() != "":
 		value.Kind, value.Text = jsondoc.String, r.schema.Mask(value.Text)
 	default:
-		conceal(value)
+		hideValue(value)
 	}
 }
 
@@ -123,7 +123,7 @@ const unreadablePayload = "(neither JSON nor YAML)"
 // payload redacts the body of an aci_rest, and leaves it as JSON.
 func (r redactor) payload(payload *jsondoc.Value) {
 	if payload.String() == "" {
-		conceal(payload)
+		hideValue(payload)
 		return
 	}
 	body, err := jsondoc.Parse([]byte(payload.Text))
@@ -162,13 +162,13 @@ func (r redactor) object(object *jsondoc.Value) {
 func concealUnused(entry *jsondoc.Value, known uses) {
 	for member := range entry.All() {
 		if known[member.Name] == nil {
-			conceal(member)
+			hideValue(member)
 		}
 	}
 }
 
-// conceal removes a value. An empty one stays, so that it still declares nothing.
-func conceal(value *jsondoc.Value) {
+// hideValue removes a value. An empty one stays, so that it still declares nothing.
+func hideValue(value *jsondoc.Value) {
 	if !isEmpty(value) {
 		value.Conceal()
 	}

@@ -97,7 +97,7 @@ func (*Platform) Immaterial(path model.Path, before, now model.Node) bool {
 		hasOnlyText := func(tree model.Node) bool { return !tree.Child(last).Exists() && tree.Get(running.Root).Exists() }
 		return hasOnlyText(before) || hasOnlyText(now)
 	case len(path) == 1:
-		// Which roots are read depends on the intent, so one that only one tree has is no difference of the device's.
+		// The intent decides which roots are read, so a root that only one of the trees has is no change on the device.
 		return before.Exists() && (!before.Child(last).Exists() || !now.Child(last).Exists())
 	case running.Holds(last.Schema):
 		return running.OnlyRegrouped(path, before.Get(running.Root), now.Get(running.Root))

@@ -182,7 +182,7 @@ func readValue(node model.Node) jsondoc.Value {
 // Create implements platform.Codifier. It proposes the types whose root is nearest to the node, and then the generic one.
 func (p *Platform) Create(path model.Path, live model.Node, declared []model.Resource) iter.Seq[platform.Draft] {
 	return func(yield func(platform.Draft) bool) {
-		like := likeness(declared)
+		like := commonSettings(declared)
 		type candidate struct {
 			draft    platform.Draft
 			distance int
@@ -219,8 +219,8 @@ func (p *Platform) Create(path model.Path, live model.Node, declared []model.Res
 	}
 }
 
-// likeness returns the device that resources name, and the newest release of the provider that could have written them all.
-func likeness(declared []model.Resource) (like model.Resource) {
+// commonSettings returns the device that resources name, and the newest release of the provider that could have written them all.
+func commonSettings(declared []model.Resource) (like model.Resource) {
 	for _, resource := range declared {
 		like.Device = cmp.Or(like.Device, resource.Device)
 		if t := lookUpType(resource.Type); t != nil {

@@ -177,7 +177,7 @@ func (d *jsonDecoder) member(s *model.Schema) error {
 		if isList(s) {
 			return d.array(s, func() error { return d.item(s) })
 		}
-		return d.misfit(s)
+		return d.unexpectedKind(s)
 	}
 	return d.item(s)
 }
@@ -198,7 +198,7 @@ func (d *jsonDecoder) item(s *model.Schema) error {
 		}
 		return err
 	}
-	return d.misfit(s)
+	return d.unexpectedKind(s)
 }
 
 func (d *jsonDecoder) array(s *model.Schema, item func() error) error {
@@ -240,8 +240,8 @@ func (d *jsonDecoder) node(step model.Step) error {
 	return d.skip()
 }
 
-// misfit reads a value that is not of the kind that the shape of s suggests. Nearly always it is a flag's [null].
-func (d *jsonDecoder) misfit(s *model.Schema) error {
+// unexpectedKind reads a value that is not of the kind that the shape of s suggests. Nearly always it is a flag's [null].
+func (d *jsonDecoder) unexpectedKind(s *model.Schema) error {
 	raw := d.shortValue()
 	switch {
 	case string(raw) == "null" && !d.exacting, string(raw) == "false" && s.Shape == model.Presence && !d.exacting:

@@ -19,14 +19,14 @@ type resourceType struct {
 	inferred sync.Map   // a resource's outline to its *mapping
 }
 
-// mapping is one of those ways.
+// mapping says where the attributes of a resource type go in some releases of the provider.
 type mapping struct {
 	catalog.Mapping
 	root       []model.Element
 	attributes func() attributes
 }
 
-// attributes holds those of a resource, or of the entries of one of its lists, by name.
+// attributes holds, by name, the attributes of a resource or of the entries of one of its lists.
 type attributes map[string]*attribute
 
 type attribute struct {
@@ -134,8 +134,8 @@ func (t *resourceType) infer(release string, values *jsondoc.Value) *mapping {
 		var best *mapping
 		least := 0
 		for _, m := range candidates {
-			if misfit := m.misfit(id, values); best == nil || misfit <= least {
-				best, least = m, misfit
+			if mismatch := m.mismatch(id, values); best == nil || mismatch <= least {
+				best, least = m, mismatch
 			}
 		}
 		cached, _ = t.inferred.LoadOrStore(outline{strings.Clone(release), id, key.names}, best)
@@ -144,7 +144,7 @@ func (t *resourceType) infer(release string, values *jsondoc.Value) *mapping {
 	return m
 }
 
-// outline is all that inference looks at.
+// outline is the part of a resource from which the provider's release is inferred.
 type outline struct {
 	release, root string
 	names         uint64
@@ -196,31 +196,32 @@ const (
 	foreignName = 1 << 11
 )
 
-func (m *mapping) misfit(rootNames string, values *jsondoc.Value) int {
-	misfit := m.attributes().misfit(values)
+// mismatch scores how badly a resource fits the mapping. The mapping with the lowest score is inferred.
+func (m *mapping) mismatch(rootNames string, values *jsondoc.Value) int {
+	mismatch := m.attributes().mismatch(values)
 	var root strings.Builder
 	for _, element := range m.root {
 		root.WriteString("/" + fill(element.Name, values))
 	}
 	if rootNames != "" && rootNames != root.String() {
-		misfit += wrongRoot
+		mismatch += wrongRoot
 	}
-	return misfit
+	return mismatch
 }
 
-func (all attributes) misfit(values *jsondoc.Value) int {
-	misfit := len(all) * lackingName
+func (all attributes) mismatch(values *jsondoc.Value) int {
+	mismatch := len(all) * lackingName
 	for value := range values.All() {
 		if a := all[value.Name]; a != nil {
-			misfit -= lackingName
+			mismatch -= lackingName
 			if entry := fullestEntry(value); entry != nil {
-				misfit += a.nested.misfit(entry)
+				mismatch += a.nested.mismatch(entry)
 			}
 		} else if !isBookkeeping(value.Name) {
-			misfit += foreignName
+			mismatch += foreignName
 		}
 	}
-	return misfit
+	return mismatch
 }
 
 // fill replaces the placeholder "{attribute}" with that attribute's value, or with "" if it has none.

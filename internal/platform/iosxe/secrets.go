@@ -59,7 +59,7 @@ func (p place) looksSecret() bool {
 	return !p.isKey() && (hasSecretPart(p.parent.Name) || slices.Contains(secretContainers, p.parent.Name))
 }
 
-// mayBeSecret is for a node that no model has. Nobody has reviewed those, so it takes more for a secret.
+// mayBeSecret is for a node that no model has. Nobody has reviewed such nodes, so it errs on the side of a secret.
 func (p place) mayBeSecret() bool {
 	if p.isAny(notSecret) {
 		return false

@@ -20,7 +20,7 @@ const (
 type transition struct {
 	set    []platform.Edit
 	config xmlWriter
-	// nodes are those that are written or removed.
+	// nodes holds the paths that are written or removed.
 	nodes []model.Path
 	// needsSecret is set if the Set would have to write a secret back, and so cannot be made.
 	needsSecret bool

@@ -85,7 +85,7 @@ func shownVLANs(node model.Node) (l vlanList) {
 	return l
 }
 
-// allowedVLANs reads the newer model's node, or else the older one's.
+// allowedVLANs reads the node of the newer model, or else the node of the older model.
 func allowedVLANs(allowed model.Node) vlanList {
 	node := cmp.Or(allowed.Get("vlan-v2"), allowed.Get("vlan"))
 	if !node.Exists() {

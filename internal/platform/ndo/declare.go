@@ -12,7 +12,7 @@ import (
 
 const notYetKnown = "it is not known yet, or is marked sensitive"
 
-// declaration is the work on one resource.
+// declaration holds the state of turning one resource into claims.
 type declaration struct {
 	resource *resourceType
 	live     model.Node
@@ -25,7 +25,7 @@ func (p *Platform) Declare(claims *model.Claims, owner *model.Owner, resource mo
 	return declare(claims.For(owner), resource, live).gaps
 }
 
-// Roots returns API paths, always with those of the lists. In one, {SCHEMA/TEMPLATE} stands for the id of that template's tenant.
+// Roots returns API paths, always with the paths of the lists. In a path, {SCHEMA/TEMPLATE} stands for the id of that template's tenant.
 func (p *Platform) Roots(resources []model.Resource, rules []model.Path) []string {
 	var roots []string
 	for _, resource := range resources {

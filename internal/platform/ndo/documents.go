@@ -139,7 +139,7 @@ func (f facts) learn(path string, document *jsondoc.Value) {
 	}
 }
 
-// learnObjects notes the uuids of the policies that a tenant can use. Its own hide those of the tenant common.
+// learnObjects notes the uuids of the policies that a tenant can use. A tenant's own policies hide those of the tenant common.
 func (f facts) learnObjects(query string, objects *jsondoc.Value) {
 	parameters, _ := url.ParseQuery(query) // what cannot be parsed names no lookup
 	kind, tenant := parameters.Get("type"), parameters.Get("tenant-id")

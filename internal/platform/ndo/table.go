@@ -234,7 +234,7 @@ func (c *catalog) expand(text string) string {
 
 var placeholder = regexp.MustCompile(`\{([^}]*)\}`)
 
-// attributes returns those that the value is made of. The last is the one that findings name.
+// attributes returns the attributes that the value is made of. Findings name the last of them.
 func (v value) attributes() []string {
 	if !strings.Contains(v.From, "{") {
 		return []string{v.From}

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// keyPrefix holds a character that no remediator's name can, since those start the bucket's other keys.
+	// keyPrefix holds a character that no remediator's name can, since the bucket's other keys start with such a name.
 	keyPrefix = "=repair."
 	// version is the first byte of a value. The rest is a pb.Repair, compressed with S2.
 	version = 1
@@ -96,7 +96,7 @@ func (s Store) List(ctx context.Context) ([]*pb.Repair, error) {
 	}), ctx.Err()
 }
 
-// ids returns those of all records, as of one moment.
+// ids returns the ids of all records, as of one moment.
 func (s Store) ids(ctx context.Context) ([]string, error) {
 	stream, err := s.Stream.Stream(ctx, "KV_"+s.Bucket.Bucket())
 	if err != nil {

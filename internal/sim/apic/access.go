@@ -11,7 +11,7 @@ import (
 // factoryObjects are on every fabric, as DNs below uni.
 var factoryObjects = []string{"infra", "fabric", "tn-common", "tn-infra", "tn-mgmt", "userext/role-admin", "userext/user-admin"}
 
-// adminClasses are some of those that the role read-all does not read.
+// adminClasses lists some of the classes that the role read-all does not read.
 var adminClasses = []string{"aaaUserEp", "netflowExporterPol", "netflowRecordPol", "fhsRaGuardPol"}
 
 // addFactoryObjects also adds the account if it has a certificate, which only a local user can have.

@@ -102,7 +102,7 @@ func (d *Device) change(user string, edits ...edit) error {
 	d.tree, d.encoded, d.unsaved = tree, weak.Pointer[[]byte]{}, true
 	if d.quirks.OnChange == OnChangeWorks {
 		for w := range d.watchers {
-			w.tell(revision{tree: tree, user: user})
+			w.enqueue(revision{tree: tree, user: user})
 		}
 	}
 	return nil
@@ -185,8 +185,8 @@ type revision struct {
 // watcher is a subscription's queue of changes.
 type watcher struct{ revisions chan revision }
 
-// tell never blocks: the oldest revision makes room, since the newer ones include it.
-func (w *watcher) tell(r revision) {
+// enqueue never blocks: the oldest revision makes room, since the newer ones include it.
+func (w *watcher) enqueue(r revision) {
 	for {
 		select {
 		case w.revisions <- r:

@@ -28,7 +28,7 @@ type Options struct {
 	Username, Password string
 	// TLS serves gNMI under a self-signed certificate without a SAN, as a device does out of the box.
 	TLS bool
-	// NETCONF serves that too.
+	// NETCONF makes the device serve NETCONF too.
 	NETCONF bool
 	// Candidate makes NETCONF write through the candidate datastore, and no longer to running.
 	Candidate bool
@@ -190,7 +190,7 @@ func (d *Device) TerminateSubscriptions() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for w := range d.watchers {
-		w.tell(revision{tree: d.tree, terminated: true})
+		w.enqueue(revision{tree: d.tree, terminated: true})
 	}
 }
 
@@ -207,8 +207,8 @@ func (d *Device) currentQuirks() Quirks {
 	return d.quirks
 }
 
-// awake returns the quirks once the device no longer hangs, or false if done comes first.
-func (d *Device) awake(done <-chan struct{}) (Quirks, bool) {
+// awaitQuirks returns the quirks once the device no longer hangs, or false if done comes first.
+func (d *Device) awaitQuirks(done <-chan struct{}) (Quirks, bool) {
 	for {
 		d.mu.Lock()
 		quirks, released := d.quirks, d.released

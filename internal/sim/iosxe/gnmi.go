@@ -36,13 +36,13 @@ func (d *Device) serveGNMI(listener net.Listener) {
 
 // admit checks a call's login, and plays the quirks that are common to all calls.
 func (s gnmiServer) admit(ctx context.Context) (user string, _ Quirks, _ error) {
-	quirks, awake := s.device.awake(ctx.Done())
+	quirks, awaitQuirks := s.device.awaitQuirks(ctx.Done())
 	user = strings.Join(metadata.ValueFromIncomingContext(ctx, "username"), "")
 	method, _ := grpc.Method(ctx)
 	switch scripted := s.device.scriptedStatus(method[strings.LastIndexByte(method, '/')+1:]); {
 	case scripted != nil:
 		return "", quirks, scripted
-	case !awake:
+	case !awaitQuirks:
 		return "", quirks, status.FromContextError(ctx.Err()).Err()
 	case !s.device.accepts(user, strings.Join(metadata.ValueFromIncomingContext(ctx, "password"), "")):
 		return "", quirks, status.Error(codes.Unauthenticated, "Invalid username or password")

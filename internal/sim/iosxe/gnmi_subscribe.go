@@ -88,7 +88,7 @@ func (s gnmiServer) streamChanges(stream pb.GNMI_SubscribeServer, paths []model.
 		case <-stream.Context().Done():
 			return nil
 		case next := <-revisions:
-			if _, awake := s.device.awake(stream.Context().Done()); !awake {
+			if _, awaitQuirks := s.device.awaitQuirks(stream.Context().Done()); !awaitQuirks {
 				return nil
 			}
 			n := &pb.Notification{Timestamp: time.Now().UnixNano()}

@@ -43,7 +43,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// Certificate returns the one that every simulated device presents.
+// Certificate returns the certificate that every simulated device presents.
 func Certificate() tls.Certificate { return ownIdentity().certificate }
 
 // Fingerprint returns the SHA-256 of the TLS certificate, in hex.

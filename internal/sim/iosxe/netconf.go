@@ -95,14 +95,14 @@ func (s *session) answer(ctx context.Context, operation *element) string {
 	if slices.Contains([]string{"lock", "edit-config", "commit", "copy-config", "delete-config", "save-config"}, name) {
 		s.device.writes.Add(1)
 	}
-	quirks, awake := s.device.awake(ctx.Done())
+	quirks, awaitQuirks := s.device.awaitQuirks(ctx.Done())
 	switch scripted := s.device.scriptedRPCError(name); {
 	case scripted != "":
 		return scripted
 	case name == "close-session":
 		s.server.release(s)
 		return ok
-	case !awake || quirks.Busy && name != "lock":
+	case !awaitQuirks || quirks.Busy && name != "lock":
 		return rpcError("resource-denied", "resource denied: Sync is in progress")
 	case quirks.Busy:
 		return rpcError("lock-denied", "the configuration database is locked by session 18 yang_mgmt_infra tcp (system from 127.0.0.1)")

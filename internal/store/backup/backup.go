@@ -101,7 +101,7 @@ type Summary struct {
 	Time    time.Time
 	MaskKey model.MaskKey
 	Targets int
-	// Entries counts those of the history.
+	// Entries counts the entries of the history.
 	Entries int
 }
 

@@ -67,7 +67,7 @@ func (s *Stopped) MaskKey(ctx context.Context) (model.MaskKey, error) {
 	return s.dir.MaskKey(slog.New(slog.DiscardHandler))
 }
 
-// SetMaskKey follows Restore.
+// SetMaskKey stores the backup's mask key. Call it after Restore.
 func (s *Stopped) SetMaskKey(ctx context.Context, key model.MaskKey) error {
 	if s.clustered {
 		if _, err := s.Bucket.Put(ctx, store.MaskKeyName, key[:], 0); err != nil {

@@ -71,7 +71,7 @@ func (s Schema) Tree(lines ...string) model.Node {
 	return tree
 }
 
-// With adds one such line.
+// With returns the tree with one line added, which is a path and, for a leaf, a value.
 func (s Schema) With(tree model.Node, line string) model.Node {
 	s.t.Helper()
 	text, value, _ := strings.Cut(line, " ")

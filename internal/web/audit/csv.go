@@ -26,7 +26,7 @@ type Request struct {
 	Rows Rows
 	// Filter chooses the rows. Its Since and Until are set.
 	Filter *filter.Filter
-	// Targets holds those that are watched now.
+	// Targets holds the targets that are watched now.
 	Targets []*pb.Target
 }
 

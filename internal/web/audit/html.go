@@ -64,7 +64,7 @@ func (t *table) add(e *pb.Event) {
 	t.rows = t.rows[max(0, len(t.rows)-maxListed):]
 }
 
-// Lines returns them newest first.
+// Lines returns the table's lines, newest first.
 func (t *table) Lines() (lines []line) {
 	for _, e := range slices.Backward(t.rows) {
 		lines = append(lines, lineOf(e))

@@ -115,7 +115,7 @@ func OneOf(name, value string, values []string) error {
 
 func is(wanted, value string) bool { return wanted == "" || wanted == value }
 
-// Targets returns, in a new slice, those that pass. Words are also looked for in what moreText gives, unless that is nil.
+// Targets returns, in a new slice, the targets that pass. Words are also looked for in what moreText gives, unless that is nil.
 func (f *Filter) Targets(all []*pb.Target, moreText func(*pb.Target) []string) []*pb.Target {
 	var passed []*pb.Target
 	for _, t := range all {

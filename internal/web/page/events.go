@@ -10,7 +10,7 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// entry is one line of a timeline: an event, with those beside it that say the same of other targets.
+// entry is one line of a timeline: an event, with the neighbouring events that say the same of other targets.
 type entry struct {
 	*pb.Event
 	// Verb says what happened, and Tone is the class that colours it.

@@ -25,7 +25,7 @@ const (
 type card struct {
 	// Finding is the first that was seen.
 	*pb.Finding
-	// Drift is the same for findings that say the same.
+	// Drift is a key that is equal for findings that report the same difference.
 	Drift    string
 	Findings []*pb.Finding
 	Silences []*silenceGroup

@@ -31,7 +31,7 @@ func Compare(have, want model.Node) Difference {
 }
 
 // versions is one place in the tree that a device has, and in the one that is wanted. A node may be absent.
-type versions [2]*spot
+type versions [2]*cursor
 
 func (v versions) child(step model.Step) versions {
 	return versions{v[0].child(v[0].node.Child(step)), v[1].child(v[1].node.Child(step))}
@@ -122,7 +122,7 @@ func (c *comparison) row(r *row, at versions, parent string) (lines [2][]running
 }
 
 // line returns the text of a row for one node, or "".
-func (c *comparison) line(r *row, at *spot, side int) string {
+func (c *comparison) line(r *row, at *cursor, side int) string {
 	var w writing
 	if !w.write(r.template, at, false) {
 		return ""
@@ -131,7 +131,7 @@ func (c *comparison) line(r *row, at *spot, side int) string {
 	for _, s := range w.said {
 		said[s.identity()] = true
 	}
-	if r.below == nil && !eachSetting(at, func(s *spot) bool { return said[s.identity()] }) {
+	if r.below == nil && !eachSetting(at, func(s *cursor) bool { return said[s.identity()] }) {
 		return ""
 	}
 	for identity := range said {

@@ -12,7 +12,7 @@ import (
 //go:embed table.txt
 var tableText string
 
-// row is one row of the table.
+// row is one entry of table.txt.
 type row struct {
 	path     path
 	template []token // nil if the row only leads to others

@@ -7,15 +7,15 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// spot is a node with the way to it.
-type spot struct {
+// cursor is a node with the chain of its ancestors.
+type cursor struct {
 	node   model.Node
-	parent *spot
+	parent *cursor
 }
 
-func (s *spot) child(node model.Node) *spot { return &spot{node, s} }
+func (s *cursor) child(node model.Node) *cursor { return &cursor{node, s} }
 
-func (s *spot) identity() string {
+func (s *cursor) identity() string {
 	var steps model.Path
 	for ; s.parent != nil; s = s.parent {
 		steps = append(steps, s.node.Step)
@@ -29,9 +29,9 @@ func hasName(names []string, s *model.Schema) bool {
 }
 
 // follow returns the nodes at a path. A key counts as a leaf, and so does a default at the end of the path, if asked for.
-func (s *spot) follow(p path, withDefault bool) (found []*spot) {
+func (s *cursor) follow(p path, withDefault bool) (found []*cursor) {
 	if len(p) == 0 {
-		return []*spot{s}
+		return []*cursor{s}
 	}
 	switch p[0][0] {
 	case ".":
@@ -41,19 +41,19 @@ func (s *spot) follow(p path, withDefault bool) (found []*spot) {
 	}
 	for i, key := range s.node.Schema.Keys {
 		if len(p) == 1 && slices.Contains(p[0], key) {
-			return []*spot{s.child(s.node.Schema.Child(key).Leaf(s.node.Keys()[i]))}
+			return []*cursor{s.child(s.node.Schema.Child(key).Leaf(s.node.Keys()[i]))}
 		}
 	}
 	for _, child := range s.childrenNamed(p[0]) {
 		found = append(found, s.child(child).follow(p[1:], withDefault)...)
 	}
 	if leaf := s.node.Schema.Child(p[0][0]); found == nil && withDefault && len(p) == 1 && leaf != nil && leaf.HasDefault && leaf.Shape == model.Leaf {
-		return []*spot{s.child(leaf.Leaf(leaf.Default))}
+		return []*cursor{s.child(leaf.Leaf(leaf.Default))}
 	}
 	return found
 }
 
-func (s *spot) childrenNamed(names []string) []model.Node {
+func (s *cursor) childrenNamed(names []string) []model.Node {
 	if only := s.node.Schema.Child(names[0]); len(names) == 1 && names[0] != "*" && (only == nil || only.Shape != model.List && only.Shape != model.LeafList) {
 		if child := s.node.Get(names[0]); child.Exists() {
 			return []model.Node{child}
@@ -66,11 +66,11 @@ func (s *spot) childrenNamed(names []string) []model.Node {
 // writing is a line as far as it is written, and the nodes that it has said.
 type writing struct {
 	words []string
-	said  []*spot
+	said  []*cursor
 }
 
 // write appends the words of a template. It reports false if the node lacks something that the template needs.
-func (w *writing) write(template []token, at *spot, optional bool) bool {
+func (w *writing) write(template []token, at *cursor, optional bool) bool {
 	for _, t := range template {
 		switch {
 		case t.keyword != "":
@@ -86,7 +86,7 @@ func (w *writing) write(template []token, at *spot, optional bool) bool {
 	return true
 }
 
-func (w *writing) choose(t token, at *spot, optional bool) bool {
+func (w *writing) choose(t token, at *cursor, optional bool) bool {
 	words, said := len(w.words), len(w.said)
 	for _, choice := range t.choices {
 		if w.write(choice, at, optional || t.optional) {
@@ -97,7 +97,7 @@ func (w *writing) choose(t token, at *spot, optional bool) bool {
 	return false
 }
 
-func (w *writing) fill(t token, at *spot, optional bool) bool {
+func (w *writing) fill(t token, at *cursor, optional bool) bool {
 	var values []string // twins give the same value twice
 	filled := false
 	for _, s := range at.follow(t.path, !optional) {
@@ -148,7 +148,7 @@ func isDefault(node model.Node) bool {
 }
 
 // eachSetting calls visit for the ends of a subtree that say something, until it returns false.
-func eachSetting(at *spot, visit func(*spot) bool) bool {
+func eachSetting(at *cursor, visit func(*cursor) bool) bool {
 	if !at.node.HasChildren() {
 		return isDefault(at.node) || visit(at)
 	}

@@ -129,7 +129,7 @@ func Fix(have, want []Line) []string {
 
 type fixer struct{ refused bool }
 
-// block returns first the removals, and those backwards, since a line may depend on one before it.
+// block returns the removals first, and in reverse order, since a line may depend on an earlier line.
 func (f *fixer) block(parent string, have, want []Line) []Line {
 	m := modeBelow(parent)
 	var removals, additions []Line

@@ -92,7 +92,7 @@ type wantedLine struct {
 	live    *liveLine // that says the same, or nil
 }
 
-// block declares lines below one parent. The snippet owns those that are on top.
+// block declares lines below one parent. The snippet owns its top-level lines.
 func (d *declaration) block(at place, b *liveBlock, lines []Line, mode model.Mode, onTop bool) {
 	wanted := d.resolve(b, lines, mode)
 	numberEntries(b, wanted)
@@ -303,7 +303,7 @@ func holdsPlaceholder(line Line) bool {
 	return placeholder().FindString(line.Text) == line.Text || slices.ContainsFunc(line.Below, holdsPlaceholder)
 }
 
-// absent forbids the lines that begin with a line's words. One with lines below it only leads to those.
+// absent forbids the lines that begin with a line's words. A line that has lines below it only leads to them, and is not forbidden.
 func (d *declaration) absent(at place, b *liveBlock, w *wantedLine) {
 	if len(w.Below) > 0 {
 		if w.live != nil {

@@ -13,14 +13,14 @@ import (
 // Summary is what is and is not compared on a target, with each gap once.
 type Summary struct {
 	*pb.Coverage
-	// Resources counts all that belong to the target, and InPart those compared ones that have a gap.
+	// Resources counts the target's resources, and InPart the compared resources that have a gap.
 	Resources   uint32
 	InPart      int
 	HasBaseline bool
 	Reasons     []*Reason
 }
 
-// Reason is the gaps that have one reason.
+// Reason groups the gaps that have the same reason.
 type Reason struct {
 	Reason, Meaning string
 	Count           int

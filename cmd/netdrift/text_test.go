@@ -21,6 +21,8 @@ func switchText(t *testing.T) string {
 func TestDiffTakesCLIText(t *testing.T) {
 	text := switchText(t)
 	inFolder(t, "old.txt", text, "new.txt", strings.Replace(text, "no ip http server", "ip http server", 1), "cut.txt", text[:900],
+		"empty.txt", "\n", "pasted.cfg", "hostname sw1\nno\u00a0ip http server\n", "indented.cfg", "interface Vlan1\n\u00a0description a\n",
+		"prose.cfg", "snmp-server location hall\u00a02\nbanner motd #keep\u00a0out#\n",
 		"golden.cfg", "no ip http server\nsnmp-server location hall {{ hall }}\n", "models", `{"Cisco-IOS-XE-native:native": {"version": "17.15"}}`)
 	for _, test := range []struct {
 		arguments string
@@ -32,6 +34,10 @@ func TestDiffTakesCLIText(t *testing.T) {
 		{"--baseline old.txt --live new.txt", 2, "(critical)"},
 		{"--intent golden.cfg --live new.txt --label hall=2 --fix", 2, "cli in configuration mode"},
 		{"--intent golden.cfg --live old.txt --verbose", 0, "the target has no such label"},
+		{"--intent pasted.cfg --live old.txt", 1, "line 2: it holds a no-break space"},
+		{"--intent indented.cfg --live old.txt", 1, "line 2: it holds a no-break space"},
+		{"--intent prose.cfg --live old.txt", 2, `keep\u00a0out`},
+		{"--intent golden.cfg --live empty.txt", 1, "empty.txt is empty"},
 		{"--intent old.txt --live cut.txt", 1, "cut short"},
 		{"--intent cut.txt --live old.txt", 1, "cut short"},
 		{"--intent old.txt --live models", 1, "not read as CLI text"},

@@ -1,7 +1,9 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -139,7 +143,7 @@ func (d *Document) parse(path string) (*yaml.Node, error) {
 // parseYAML reads a text that holds one document. path names it in errors.
 func parseYAML(path string, text []byte) (*yaml.Node, error) {
 	var documents []yaml.Node
-	if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
+	if err := yaml.Load(withYAMLEscapes(text), &documents, yaml.WithAllDocuments()); err != nil {
 		return nil, syntaxError(path, string(text), err)
 	}
 	documents = slices.DeleteFunc(documents, func(n yaml.Node) bool { return isNull(n.Content[0]) })
@@ -150,6 +154,21 @@ func parseYAML(path string, text []byte) (*yaml.Node, error) {
 		return documents[0].Content[0], nil
 	}
 	return nil, fmt.Errorf("%s:%d: a second YAML document begins here; remove the ---", path, documents[1].Line)
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// withYAMLEscapes rewrites the strings of a JSON text, and leaves its lines where they are. JSON writes a character
+// such as an emoji as two \u escapes, which YAML refuses. Any other text is returned as it is.
+func withYAMLEscapes(text []byte) []byte {
+	if !bytes.Contains(text, []byte(`\u`)) || !json.Valid(text) {
+		return text
+	}
+	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
+		var value string
+		_ = json.Unmarshal(quoted, &value) // The whole text is valid.
+		return strconv.AppendQuote(nil, value)
+	})
 }
 
 // syntaxError adds the usual causes to the parser's message. It never quotes the line, which may hold a secret.

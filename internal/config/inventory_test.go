@@ -178,6 +178,12 @@ func TestTargetsFromACommand(t *testing.T) {
 	r.expect("ab", "cat: the command failed")
 }
 
+func TestAnInventoryInJSONMayEscapeAnyCharacter(t *testing.T) {
+	list := `[{"name": "sw1", "ssh": {"address": "192.0.2.1"}, "labels": {"site": "Z\u00fcrich \ud83d\ude80 a\/b \\ud83d \""}}]`
+	c := load(t, folder(t, "hosts", "", "c.yaml", sharedLogin+"inventory: list.json", "list.json", list))
+	want(t, "label", c.Targets[0].Labels["site"], `Zürich 🚀 a/b \ud83d "`)
+}
+
 func TestTheBackupOfATarget(t *testing.T) {
 	const defaults = "intents: [{name: a, source: x}]\ndefaults: {backup: {folder: configs, file: '{name}.cfg'}}\n"
 	dir := folder(t, "c.yaml", defaults+"targets: [{name: sw1}, {name: sw2, backup: {file: 'core/{name}', max_age: 2h}}]")

@@ -175,6 +175,9 @@ func (d Diff) readLive(platforms *registry.Platforms, wants []wanted) (platform.
 	if err != nil {
 		return nil, model.Node{}, err
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, model.Node{}, fmt.Errorf("%s is empty", f.name)
+	}
 
 	var refusals []string
 	candidates := d.candidates(wants)

@@ -23,6 +23,7 @@ const (
 const (
 	directivePrefix = "! netdrift:"
 	bannerMark      = "^C" // how a device prints the character that encloses a banner
+	noBreakSpace    = "\u00a0"
 	allowedVLANs    = "switchport trunk allowed vlan"
 )
 
@@ -168,6 +169,8 @@ func (p *parser) read(row string) error {
 		return nil
 	case text[0] == '%' && indent == 0:
 		return errors.New("it is an error message of the device, where configuration should be")
+	case p.snippet && hasStrayNoBreakSpace(row):
+		return errors.New("it holds a no-break space, as text copied from a web page can; type a plain one")
 	}
 	p.closeTo(indent)
 	if len(p.open) > maxDepth {
@@ -183,6 +186,18 @@ func (p *parser) read(row string) error {
 	}
 	p.open = append(p.open, openLine{line, indent})
 	return nil
+}
+
+// hasStrayNoBreakSpace reports whether a row has a no-break space outside the free text of a description or a banner.
+// No device would show such a line, so it could only be reported as missing.
+func hasStrayNoBreakSpace(row string) bool {
+	at := strings.Index(row, noBreakSpace)
+	if at < 0 {
+		return false
+	}
+	head := strings.TrimLeft(row[:at+len(noBreakSpace)], " \t")
+	_, delimiter, _ := cutBanner(head)
+	return delimiter == "" && !isProse(head)
 }
 
 // comment reads a blank row or a comment. In a snippet, one at the margin begins a paragraph, and may give its mode.

@@ -3,6 +3,7 @@ package compare_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,18 +16,19 @@ import (
 // dump returns all that can be asked of each claim.
 func dump(claims *model.Claims) (all lines) {
 	for c := range claims.Root().All() {
-		line := fmt.Sprint(c.Path().Exact(), c.Path().Identity(), c.Demand(), c.Value(), c.Attribute(), c.IsTop(), c.IsExact(), c.IsEcho(),
+		var line strings.Builder
+		fmt.Fprint(&line, c.Path().Exact(), c.Path().Identity(), c.Demand(), c.Value(), c.Attribute(), c.IsTop(), c.IsExact(), c.IsEcho(),
 			c.MayBeAbsent(), c.Accepts("anything"), c.Twin().Exact(), claims.Root().At(c.Path()) == c)
 		for _, owner := range c.Owners() {
-			line += " owner " + owner.Address
+			fmt.Fprint(&line, " owner ", owner.Address)
 		}
 		for _, dependent := range c.Dependents() {
-			line += " dependent " + dependent.Path().Exact()
+			fmt.Fprint(&line, " dependent ", dependent.Path().Exact())
 		}
 		for _, list := range c.Collections() {
-			line += fmt.Sprint(" list ", list.Schema.Name, list.Owner.Address, list.Whole, list.Selects == nil, model.Path(list.Order).Exact())
+			fmt.Fprint(&line, " list ", list.Schema.Name, list.Owner.Address, list.Whole, list.Selects == nil, model.Path(list.Order).Exact())
 		}
-		all = append(all, line)
+		all = append(all, line.String())
 	}
 	return all
 }

@@ -64,14 +64,15 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 	l := newLab(t, sim.Quirks{})
 	l.ok(l.r1.Merge("/native", `{"username": [{"name": "ops", "password": {"encryption": "0", "password": "CANARY-live"}}]}`))
 	l.blocks("core.tfstate", block("iosxe_username", "ops", `{"name": "ops", "password_encryption": "0", "password": "CANARY-declared"}`))
-	settings := oneIntent + noConfirms + "ignore: [{path: /native/banner, reason: not ours}, {target: other}]\nnotify:\n"
+	var settings strings.Builder
+	settings.WriteString(oneIntent + noConfirms + "ignore: [{path: /native/banner, reason: not ours}, {target: other}]\nnotify:\n")
 	inboxes := map[string]func() []string{}
 	for kind, wait := range map[string]string{"alertmanager": "", "slack": ", wait: 1ms", "teams": ", wait: 1ms", "webhook": ", wait: 1ms"} {
 		url, received := receiver(t)
 		inboxes[kind] = received
-		settings += fmt.Sprintf("- {name: %[1]s, type: %[1]s, url: %q%s}\n", kind, url, wait)
+		fmt.Fprintf(&settings, "- {name: %[1]s, type: %[1]s, url: %q%s}\n", kind, url, wait)
 	}
-	l.start(settings)
+	l.start(settings.String())
 
 	for kind, received := range inboxes {
 		testenv.Eventually(t, kind+" hears of the secret", func() bool { return strings.Contains(fmt.Sprint(received()), "iosxe_username.ops") })
@@ -79,7 +80,8 @@ func TestNoSecretReachesAReceiverOrThePage(t *testing.T) {
 			t.Errorf("%s got a secret: %s", kind, got)
 		}
 	}
-	response := must(http.Get("http://" + l.daemon.Addr() + "/target?name=r1"))
+	response, err := http.Get("http://" + l.daemon.Addr() + "/target?name=r1")
+	l.ok(err)
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	if strings.Contains(page, "CANARY") || !strings.Contains(page, "iosxe_username.ops") || !strings.Contains(page, "not ours") || strings.Contains(page, "target=other") {

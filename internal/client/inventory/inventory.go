@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"os/exec"
 	"time"
@@ -42,9 +43,7 @@ func (s Server) get(ctx context.Context, client *http.Client, address, scheme st
 	if s.Token != "" {
 		request.Header.Set("Authorization", scheme+" "+s.Token)
 	}
-	for name, values := range s.Header {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, s.Header)
 	answer, err := rest.Do(client, request, maxAnswer)
 	switch {
 	case err != nil:

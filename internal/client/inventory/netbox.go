@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -63,9 +64,7 @@ func NetBox(ctx context.Context, server Server, filter url.Values) ([]Device, er
 		scheme = "Bearer"
 	}
 	query := url.Values{"status": {"active"}, "limit": {pageSize}, "ordering": {"id"}, "exclude": {"config_context"}}
-	for name, values := range filter {
-		query[name] = values
-	}
+	maps.Copy(query, filter)
 	list := strings.TrimSuffix(strings.TrimRight(server.URL, "/"), "/api") + "/api/dcim/devices/?"
 
 	var devices []Device

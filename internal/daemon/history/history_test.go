@@ -83,9 +83,7 @@ func TestTwoCopiersThatAreStoppedAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 	rows := history.NewRows(bucket.Log("HISTORY", keep))
 	now := time.Now()
 	// The stream has dropped the first of the events that a record still holds.
-	earlier := func(context.Context) ([]*pb.Event, error) {
-		return []*pb.Event{change(1, "r1", "", now), change(0, "r1", "", now.Add(-time.Hour))}, nil
-	}
+	held := []*pb.Event{change(1, "r1", "", now), change(0, "r1", "", now.Add(-time.Hour))}
 	want := []string{"0"}
 	publish := func(count int) {
 		for range count {
@@ -97,7 +95,10 @@ func TestTwoCopiersThatAreStoppedAtAnyMomentLoseAndDoubleNothing(t *testing.T) {
 		}
 	}
 	start := func() (stop func()) {
-		copier := &history.Copier{Rows: rows, Events: broker, Bucket: bucket, Earlier: earlier, IsOurTurn: func() bool { return true }, Log: quiet}
+		copier := &history.Copier{
+			Rows: rows, Events: broker, Bucket: bucket, IsOurTurn: func() bool { return true }, Log: quiet,
+			Earlier: func(context.Context) ([]*pb.Event, error) { return slices.Clone(held), nil },
+		}
 		return run(t, copier.Run)
 	}
 	for range 3 {

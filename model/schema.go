@@ -196,7 +196,7 @@ func (s *Schema) Equal(a, b string) bool {
 	case s.IsSecretLeaf():
 		return sameSecret(a, b)
 	case IsMask(a) || IsMask(b):
-		return s.MaskValue(a) == s.MaskValue(b)
+		return s.IsForeignMask(a) || s.IsForeignMask(b) || s.MaskValue(a) == s.MaskValue(b)
 	}
 	return s.Canonical != nil && s.Canonical(a) == s.Canonical(b)
 }

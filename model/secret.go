@@ -50,6 +50,14 @@ func (s *Schema) Mask(secret string) string {
 // IsMask reports whether a text is one mask, and nothing else.
 func IsMask(text string) bool { return len(text) == maskLen && findMask(text) == text }
 
+// HoldsMask reports whether a text has a mask in it.
+func HoldsMask(text string) bool { return findMask(text) != "" }
+
+// IsForeignMask reports whether a text is a mask under another key, which cannot be compared with anything here.
+func (s *Schema) IsForeignMask(text string) bool {
+	return IsMask(text) && !strings.HasPrefix(text, s.source.maskKey.tag())
+}
+
 // Masked reports whether a key of the step holds a mask.
 func (s Step) Masked() bool { return findMask(s.key) != "" }
 
@@ -66,7 +74,7 @@ func (p Path) Masked() bool {
 // MaskedElsewhere reports whether the tree holds masks made under another key, as a snapshot may.
 // Such entries cannot be matched with any intent.
 func (n Node) MaskedElsewhere() bool {
-	if mask := findMask(n.key); mask != "" && !strings.HasPrefix(mask, n.Schema.source.maskKey.tag()) {
+	if n.Schema.IsForeignMask(findMask(n.key)) {
 		return true
 	}
 	for child := range n.Children() {

@@ -150,6 +150,32 @@ func TestSnapshotMasksSecrets(t *testing.T) {
 	}
 }
 
+func TestSnapshotMasksSensitiveValues(t *testing.T) {
+	named := func(name string) string { return strings.Replace(routerWith("65002"), `"router"`, `"`+name+`"`, 1) }
+	router := startRouter(t, named("CANARY-name"))
+	state := strings.Replace(stateOf(`iosxe_system.this {"hostname": "CANARY-name"}`),
+		`{"attributes":`, `{"sensitive_attributes": [[{"type": "get_attr", "value": "hostname"}]], "attributes":`, 1)
+	inFolder(t, "state", state, "other state", strings.ReplaceAll(state, "CANARY-name", "CANARY-other"), "renamed", named("edge"),
+		defaultConfig, simLogin+"intents: [{name: a, source: state, target: r1}]\ntargets: [{name: r1, "+overGNMI(router)+"}]")
+
+	invoke(t, "snapshot", "r1", "--out", "saved").wants(0)
+	if strings.Contains(contentOf(t, "saved"), "CANARY-") {
+		t.Errorf("the snapshot holds:\n%s", contentOf(t, "saved"))
+	}
+	invoke(t, "doctor", "--record", "recorded")
+	if strings.Contains(contentOf(t, "recorded"), "CANARY-") {
+		t.Errorf("the recording holds:\n%s", contentOf(t, "recorded"))
+	}
+	invoke(t, "diff", "--config", defaultConfig, "--intent", "state", "--live", "saved").wants(0)
+	invoke(t, "diff", "--config", defaultConfig, "--intent", "other state", "--live", "saved").wants(2, "hostname")
+	invoke(t, "diff", "--intent", "state", "--live", "saved").wants(0, "? masked")
+
+	fixed := invoke(t, "diff", "--config", defaultConfig, "--intent", "saved", "--live", "renamed", "--fix").wants(2, "hostname", "it involves a secret")
+	if strings.Contains(fixed.stdout, "configuration mode") {
+		t.Errorf("a fix would write a mask:\n%s", fixed.stdout)
+	}
+}
+
 // serve starts a simulator with a live file, and returns each way to write its target.
 func serve(t *testing.T, platform string, run corpus.Run) []string {
 	t.Helper()

@@ -55,6 +55,7 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 		return !isNew && tree.MaskedElsewhere()
 	}
 
+	e.coverForeignMasks(tree)
 	assessment := Assessment{Paths: map[string]model.Path{}}
 	for _, f := range found {
 		switch {

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/netdrift/netdrift/internal/platform"
@@ -21,7 +22,7 @@ func (e *Expectation) addCommands(f model.Finding, tree model.Node, finding *pb.
 	diff, cut := clipLines(commands.Diff)
 	paste, cutFix := clipLines(commands.Fix)
 	finding.Cli, finding.Truncated = diff, finding.GetTruncated() || cut || cutFix
-	if cutFix {
+	if cutFix || slices.ContainsFunc(paste, model.HoldsMask) {
 		return nil
 	}
 	return paste

@@ -100,7 +100,7 @@ func whyUnsafe(f model.Finding, edits []*pb.Edit) string {
 	}
 	for _, edit := range edits {
 		switch text := edit.GetPath() + edit.GetBody(); {
-		case platform.Hides(text):
+		case platform.Hides(text), model.HoldsMask(text):
 			return "it involves a secret, which netdrift does not hold"
 		case platform.IsPattern(text):
 			return "the rule gives a pattern, and no value to write"

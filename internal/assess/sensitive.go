@@ -143,6 +143,18 @@ func (e *Expectation) MaskSensitive(tree model.Node) model.Node {
 	return tree
 }
 
+// coverForeignMasks lists as gaps the sensitive values that a snapshot has masked under another key.
+func (e *Expectation) coverForeignMasks(tree model.Node) {
+	for _, claim := range e.sensitive {
+		if leaf := tree.At(claim.Path()); leaf.Exists() && leaf.Schema.IsForeignMask(leaf.Value()) {
+			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
+				Resource: claim.Owner().Address, Attribute: claim.Attribute(), Reason: reasonMasked,
+				Detail: "the snapshot masks this sensitive value under another key; give diff the --config that it was taken with",
+			})
+		}
+	}
+}
+
 // showPath formats a path for people, with a mask for each key that is sensitive.
 func (e *Expectation) showPath(path model.Path) string {
 	if marks := e.marksAlong(path, nil); marks != nil {

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/atomicfile"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/platform"
@@ -65,7 +66,7 @@ func (f *Fleet) snapshot(ctx context.Context, i int, timeout time.Duration) ([]b
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", t.Name, err)
 	}
-	data, err := t.Platform.Encode(tree)
+	data, err := t.Platform.Encode(assess.Expect(t, f.allParts(t.Name), tree).MaskSensitive(tree))
 	return append(bytes.TrimRight(data, "\n"), '\n'), err
 }
 

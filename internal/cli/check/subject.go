@@ -16,6 +16,8 @@ type Subject struct {
 	Roots []string
 	// Gaps returns what the intents declare and a tree does not allow to be compared.
 	Gaps func(tree model.Node) []*pb.Gap
+	// Mask returns a tree without the values that the intents mark as sensitive.
+	Mask func(tree model.Node) model.Node
 }
 
 // Subjects returns the targets that were asked for.
@@ -27,6 +29,7 @@ func (f *Fleet) Subjects(options Options) (subjects []Subject, err error) {
 		subjects = append(subjects, Subject{
 			Config: f.config.Targets[i], Platforms: f.platforms, Roots: assess.Roots(t.Platform, parts),
 			Gaps: func(tree model.Node) []*pb.Gap { return assess.Expect(t, parts, tree).Coverage.GetGaps() },
+			Mask: func(tree model.Node) model.Node { return assess.Expect(t, parts, tree).MaskSensitive(tree) },
 		})
 	}
 	return subjects, err

@@ -115,7 +115,7 @@ func (t *Target) keep(e *examination) error {
 	if !e.record {
 		return nil
 	}
-	snapshot, err := e.platform.Encode(e.tree)
+	snapshot, err := e.platform.Encode(e.subject.Mask(e.tree))
 	if e.readsText() {
 		t.Text = string(snapshot)
 	} else {

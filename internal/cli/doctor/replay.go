@@ -66,7 +66,8 @@ func (r *Replay) Subjects() (subjects []check.Subject) {
 	platforms := registry.NewPlatforms(model.NewMaskKey())
 	for i, t := range r.targets {
 		noGaps := func(model.Node) []*pb.Gap { return nil }
-		subjects = append(subjects, check.Subject{Config: t, Platforms: platforms, Roots: r.recording.Targets[i].Roots, Gaps: noGaps})
+		asRecorded := func(tree model.Node) model.Node { return tree }
+		subjects = append(subjects, check.Subject{Config: t, Platforms: platforms, Roots: r.recording.Targets[i].Roots, Gaps: noGaps, Mask: asRecorded})
 	}
 	return subjects
 }

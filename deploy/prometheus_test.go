@@ -118,5 +118,5 @@ const demoFleet = "1/3/0"
 
 var demoAlerts = map[string]bool{"NetdriftDeviceDrift": true, "NetdriftIncompleteApply": true, "NetdriftPendingChange": true}
 
-// absentFromTheDemo holds the metrics of a remediator and of a receiver.
-var absentFromTheDemo = map[string]bool{"netdrift_remediation_outcomes_total": true, "netdrift_receiver_up": true}
+// absentFromTheDemo holds the metrics of a remediator, a receiver and an inventory.
+var absentFromTheDemo = map[string]bool{"netdrift_remediation_outcomes_total": true, "netdrift_receiver_up": true, "netdrift_inventory_up": true}

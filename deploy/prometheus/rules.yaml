@@ -298,6 +298,16 @@ groups:
           description: "{{ $labels.instance }} has been unable to write the history for 15 minutes."
           runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdrifthistorybehind
 
+      - alert: NetdriftInventoryDown
+        expr: netdrift_inventory_up == 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: The inventory cannot be read.
+          description: "{{ $labels.instance }} has been unable to read its inventory for 30 minutes, so new devices are not watched."
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftinventorydown
+
       - alert: NetdriftStoreDamaged
         expr: netdrift_store_damaged_total > 0
         labels:

@@ -193,6 +193,15 @@ tests:
     promql_expr_test:
       - {expr: *firing, eval_time: 15m, exp_samples: [{value: 1, labels: '{alertname="NetdriftHistoryBehind", severity="warning"}'}]}
 
+  - name: an inventory that cannot be read
+    interval: 1m
+    input_series:
+      - {series: netdrift_build_info, values: 1x35}
+      - {series: netdrift_inventory_up, values: 0x35}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 29m, exp_samples: []}
+      - {expr: *firing, eval_time: 30m, exp_samples: [{value: 1, labels: '{alertname="NetdriftInventoryDown", severity="warning"}'}]}
+
   - name: the daemon's own faults
     interval: 1m
     input_series:

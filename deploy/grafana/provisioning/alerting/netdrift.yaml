@@ -659,6 +659,32 @@ groups:
             model:
               type: math
               expression: is_number($A)
+      - uid: netdriftinventorydown
+        title: NetdriftInventoryDown
+        condition: B
+        for: 30m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          description: '{{ .Labels.instance }} has been unable to read its inventory
+            for 30 minutes, so new devices are not watched.'
+          runbook_url: https://github.com/netdrift/netdrift/blob/main/docs/runbook.md#netdriftinventorydown
+          summary: The inventory cannot be read.
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange: {from: 600, to: 0}
+            model:
+              expr: netdrift_inventory_up == 0
+              instant: true
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange: {from: 0, to: 0}
+            model:
+              type: math
+              expression: is_number($A)
       - uid: netdriftstoredamaged
         title: NetdriftStoreDamaged
         condition: B

@@ -87,6 +87,16 @@ func TestPages(t *testing.T) {
 	}
 }
 
+func TestTheLatestEventsTellTheLinesOfASnippetApart(t *testing.T) {
+	f := &pb.Finding{Target: "sw1", Resource: "golden.cfg", Path: "/cli/line[command=ip http server]"}
+	server := webtest.New(webtest.State{
+		Targets: []*pb.Target{{Name: "sw1"}}, History: []*pb.Event{{Type: pb.TypeOpened, Target: "sw1", Finding: f}},
+	}).Serve(t, noon)
+	if _, body := ask(t, http.MethodGet, server.URL+"/target?name=sw1", ""); !strings.Contains(body, "[command=ip http server]") {
+		t.Errorf("the page does not name the line:\n%s", body)
+	}
+}
+
 func BenchmarkPagesOf2000Targets(b *testing.B) {
 	server := webtest.New(fleet(b, 1996)).Serve(b, noon)
 	for _, page := range []string{"?", "findings", "api/v1/targets"} {

@@ -77,23 +77,6 @@ func (d Difference) Text() []string {
 	return text
 }
 
-// Summary tells a difference in CLI from others in a list. It is the first line that differs, below its parents.
-// A line that was found stands for the wanted one that it replaces.
-func (d Difference) Summary() []Line {
-	var parents []Line
-	for i, line := range d.CLI {
-		if line.Side == "" {
-			parents = append(parents, line)
-			continue
-		}
-		if i+1 < len(d.CLI) && line.Class == "wanted" && d.CLI[i+1].Class == "found" {
-			line = d.CLI[i+1]
-		}
-		return append(parents, line)
-	}
-	return parents
-}
-
 // Step is one element of a path, so that the page can stress the keys and break lines between elements.
 type Step struct{ Name, Keys string }
 

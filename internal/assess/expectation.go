@@ -26,7 +26,7 @@ type Expectation struct {
 	// Environment sums up what the claims look up in a tree. They must be declared anew when it changes. It holds no claim.
 	Environment func(live model.Node) string
 
-	// severities holds those that rules give to their findings.
+	// severities holds the severity that each rule gives to its findings.
 	severities map[*model.Owner]string
 	// unplaced holds the resources that declare nothing because their place is not known, and so withdraw nothing either.
 	unplaced map[OwnerName]bool
@@ -52,7 +52,7 @@ type OwnerName struct {
 // DocumentName identifies a state, plan or intent file.
 type DocumentName struct{ Intent, Document string }
 
-// Document is what findings need to know of one.
+// Document is what a finding needs to know of the state, plan or intent file that it comes from.
 type Document struct {
 	Kind   intent.Kind
 	Serial uint32
@@ -130,7 +130,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	return e
 }
 
-// declareRules declares either the rules with a pattern or the others. A pattern gives way to a value, so those come last.
+// declareRules declares either the rules with a pattern or the others. A pattern gives way to a value, so patterns come last.
 func (e *Expectation) declareRules(part *TargetIntent, live model.Node, withPattern bool) {
 	for _, rule := range part.Rules {
 		if (rule.Pattern != "") != withPattern {

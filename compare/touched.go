@@ -42,8 +42,5 @@ func asksTheSame(claim, other *model.Claim) bool {
 	return claim.Demand() != model.Valued || claim.Step().Schema.Equal(claim.Value(), other.Value())
 }
 
-// IsEmpty reports whether no claim has changed.
-func (t Touched) IsEmpty() bool { return len(t.paths.members) == 0 }
-
 // Covers reports whether a path lies at, below or above a place where the apply worked.
 func (t Touched) Covers(path model.Path) bool { return t.paths.overlaps(path) }

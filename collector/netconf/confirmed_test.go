@@ -28,7 +28,7 @@ func TestConfirmedCommitOnNetconfd(t *testing.T) {
 				seen = running()
 				return check(cancel)
 			}
-			return netconfclient.NewWriter(options).ApplyChecked(ctx,
+			return netconfclient.NewWriter(options).Apply(ctx,
 				&netconfclient.Check{Run: run, Timeout: time.Minute}, asXML(decode(t, `"hostname": "`+name+`"`)))
 		})
 		return seen, err

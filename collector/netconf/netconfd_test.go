@@ -180,7 +180,7 @@ func patiently(t *testing.T, call func(context.Context) error) (err error) {
 
 func write(t *testing.T, options Options, bodies ...string) error {
 	return patiently(t, func(ctx context.Context) error {
-		return netconfclient.NewWriter(options).Apply(ctx, bodies...)
+		return netconfclient.NewWriter(options).Apply(ctx, nil, bodies...)
 	})
 }
 

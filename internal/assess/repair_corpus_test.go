@@ -78,7 +78,7 @@ func startSimulator(t *testing.T, protocol string) simulator {
 	t.Cleanup(func() { setter.Close() })
 	return simulator{"iosxe", device.Load, device.Config, func(ctx context.Context, edits []*pb.Edit) error {
 		if protocol == "netconf" {
-			return netconf.NewWriter(netconf.Options{SSH: device.SSH()}).Apply(ctx, edits[0].GetBody())
+			return netconf.NewWriter(netconf.Options{SSH: device.SSH()}).Apply(ctx, nil, edits[0].GetBody())
 		}
 		var parts []gnmi.Edit
 		for _, edit := range edits {

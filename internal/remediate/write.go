@@ -47,7 +47,7 @@ func (w writer) own(edits []*pb.Edit) []*pb.Edit {
 func (w writer) apply(ctx context.Context, edits []*pb.Edit, check *netconf.Check) error {
 	switch w.protocol {
 	case "netconf":
-		return netconf.NewWriter(w.clients.NETCONF(w.target)).ApplyChecked(ctx, check, edits[0].GetBody())
+		return netconf.NewWriter(w.clients.NETCONF(w.target)).Apply(ctx, check, edits[0].GetBody())
 	case "apic":
 		return w.post(ctx, edits[0])
 	case "ndo":

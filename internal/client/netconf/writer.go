@@ -18,12 +18,6 @@ type Writer struct{ options Options }
 // NewWriter returns a writer, without connecting to the device.
 func NewWriter(options Options) *Writer { return &Writer{options} }
 
-// Apply sends an edit-config for each body, which is a config element or its content, under one lock in a session of its own.
-// An edit that timed out may have been applied all the same.
-func (w *Writer) Apply(ctx context.Context, bodies ...string) error {
-	return w.ApplyChecked(ctx, nil, bodies...)
-}
-
 // Check decides whether a commit is kept.
 type Check struct {
 	// Run is called while the commit is in effect. An error rolls it back.
@@ -40,8 +34,10 @@ const (
 // ErrRolledBack is wrapped by the error for a commit that took effect and was not confirmed.
 var ErrRolledBack = errors.New("the commit was not confirmed, so the device rolls it back")
 
-// ApplyChecked is Apply with a confirmed commit, where the device has that. Elsewhere it does not run the check.
-func (w *Writer) ApplyChecked(ctx context.Context, check *Check, bodies ...string) error {
+// Apply sends an edit-config for each body, which is a config element or its content, under one lock in a session of its own.
+// Given a check, it uses a confirmed commit where the device has that. Elsewhere it does not run the check.
+// An edit that timed out may have been applied all the same.
+func (w *Writer) Apply(ctx context.Context, check *Check, bodies ...string) error {
 	configs := make([]string, len(bodies))
 	for i, body := range bodies {
 		var err error

@@ -57,7 +57,7 @@ func TestTheTablePrintsWhatADeviceDoes(t *testing.T) {
 			return
 		}
 		shown := flatLines("", running.Lines(parsed(t, text).Get(running.Root)))
-		printed := flatLines("", command.Lines(parsed(t, readFile(t, models[0])).Get("native")))
+		printed := flatLines("", command.Compare(model.Node{}, parsed(t, readFile(t, models[0])).Get("native")).Want)
 		for _, line := range printed {
 			if !slices.Contains(shown, line) {
 				t.Errorf("the device does not show %q", line)

@@ -61,7 +61,7 @@ func connect(t *testing.T, device *sim.Device) []protocol {
 	}, {
 		"netconf", netconf.New(login, platform),
 		func(e *pb.Edit) error {
-			return netconfwire.NewWriter(login).Apply(t.Context(), e.GetBody())
+			return netconfwire.NewWriter(login).Apply(t.Context(), nil, e.GetBody())
 		}, netconfwire.ErrRefused,
 	}}
 	t.Cleanup(func() { must(t, errors.Join(setter.Close(), protocols[0].source.Close(), protocols[1].source.Close())) })

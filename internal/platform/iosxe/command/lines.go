@@ -15,9 +15,6 @@ type Difference struct {
 	Whole bool
 }
 
-// Lines returns all that the table knows of native.
-func Lines(native model.Node) []running.Line { return Compare(model.Node{}, native).Want }
-
 // Compare takes time in proportion to the differences. It returns no lines if the table knows a statement
 // in only one of its two versions, since those lines would tell of a removal that is none.
 func Compare(have, want model.Node) Difference {

@@ -10,8 +10,10 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// A burst of changes gives the history a version each. A target that never rests gets one at each versionEvery.
+// A burst of changes gives the history a version at each versionGap. A target that never rests gets one at each versionEvery.
 const (
+	// versionGap passes over the steps of one paste or apply, each of which would cost a whole encoding.
+	versionGap   = 2 * time.Second
 	versionBurst = 10
 	versionEvery = 30 * time.Second
 	// versionRenewal is how often an unchanged configuration is offered, so that the history can keep it from expiring.
@@ -24,6 +26,9 @@ type versions struct {
 	limiter *rate.Limiter
 	added   model.Node
 	addedAt time.Time
+	// latest is the tree that waits, and latestAt when it was first seen, from which time on the history gives it.
+	latest   model.Node
+	latestAt time.Time
 }
 
 func newVersions(series *history.Series) versions {
@@ -34,12 +39,19 @@ func newVersions(series *history.Series) versions {
 func (v *versions) add(now time.Time, tracker *drift.Tracker) drift.Next {
 	tree := tracker.Tree()
 	if !tree.Exists() || v.added.Exists() && tree.Same(v.added) && now.Sub(v.addedAt) < versionRenewal {
+		v.latest = model.Node{}
 		return drift.Next{}
+	}
+	if !v.latest.Exists() || !tree.Same(v.latest) {
+		v.latest, v.latestAt = tree, now
+	}
+	if next := v.addedAt.Add(versionGap); now.Before(next) {
+		return drift.Next{At: next}
 	}
 	if !v.limiter.AllowN(now, 1) {
 		return drift.Next{At: now.Add(versionEvery)}
 	}
-	v.series.Add(tracker.MaskedTree(), now)
-	v.added, v.addedAt = tree, now
+	v.series.Add(tracker.MaskedTree(), v.latestAt)
+	v.added, v.addedAt, v.latest = tree, now, model.Node{}
 	return drift.Next{}
 }

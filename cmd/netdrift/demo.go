@@ -10,8 +10,8 @@ func newDemoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "See drift found and repaired on a simulated network",
-		Long: `Start simulated devices, NATS and the real daemon on free loopback ports, and play three stories:
-a leftover entry on a router, a missing site object on NDO, and a half-finished apply on an APIC.
+		Long: `Start simulated devices, NATS and the real daemon on free loopback ports, and play four stories: a leftover
+entry on a router, a missing site object on NDO, a half-finished apply on an APIC, and a hand-made user.
 It needs no set-up, reaches no other machine, and leaves nothing behind.`,
 		Example: `  netdrift demo
   netdrift demo --keep --listen 127.0.0.1:9475`,

@@ -337,6 +337,23 @@ func TestARecordThatWentBackIsAnnouncedAnew(t *testing.T) {
 	})
 }
 
+func TestAResolutionThatIsLostWithTheStreamIsMadeGood(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		w := newWorld()
+		_, record := w.instance(t, alerts.Policy{})
+		raise(record, "a", "1")
+		synctest.Wait()
+		heard := slices.Clone(w.stream)
+		fix(record, "a")
+		synctest.Wait()
+
+		// A subscriber goes on with the new stream from what it had heard of the old.
+		w.change(func() { w.stream, w.streamNumber = heard, 1 })
+		time.Sleep(2 * time.Second)
+		equal(t, w.fold(t), map[string]string{})
+	})
+}
+
 func TestAFlappingFindingIsDamped(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w := newWorld()

@@ -70,7 +70,8 @@ func (r *Record) checkAgainstStream() error {
 		r.manager.damaged.Add(1)
 		r.manager.log.Error("the store has lost its latest changes, so this target's findings are announced anew", "target", target.Name)
 		tx.replaceOutbox(heard)
-	case isAnother && r.shown > 0, asks && heard < tx.lastPublished(stream):
+	// Where nothing is open, the event that resolved the last finding may be among the lost.
+	case isAnother && (r.shown > 0 || tx.lastPublished(stream) > 0), asks && heard < tx.lastPublished(stream):
 		r.manager.log.Warn("the stream has lost events, so this target's findings are announced anew", "target", target.Name)
 		tx.announceAnew()
 	}

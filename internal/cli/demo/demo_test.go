@@ -106,7 +106,8 @@ func TestKeepLeavesDriftOpen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if page.Body.Close(); page.StatusCode != http.StatusOK {
+	page.Body.Close()
+	if page.StatusCode != http.StatusOK {
 		t.Errorf("the page answers %s", page.Status)
 	}
 	if err := interrupt(); err != nil {

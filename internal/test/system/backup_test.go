@@ -137,7 +137,8 @@ func TestARefusedRestoreChangesNothing(t *testing.T) {
 	at := time.Now()
 	want := d.storedAsOf(at)
 
-	response := must(http.Get("http://" + d.listen + "/api/v1/backup"))
+	response, err := http.Get("http://" + d.listen + "/api/v1/backup")
+	check(t, err)
 	check(t, response.Body.Close())
 	if response.StatusCode != http.StatusUnauthorized {
 		t.Errorf("without the token, a backup is answered with %s", response.Status)

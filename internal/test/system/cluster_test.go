@@ -38,7 +38,8 @@ func (l *lab) busiest() (busiest *daemon, its []*router) {
 	l.t.Helper()
 	shares := map[*daemon][]*router{}
 	for r, d := range l.awaitWatched() {
-		if shares[d] = append(shares[d], r); len(shares[d]) > len(its) {
+		shares[d] = append(shares[d], r)
+		if len(shares[d]) > len(its) {
 			busiest, its = d, shares[d]
 		}
 	}

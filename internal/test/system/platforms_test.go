@@ -80,7 +80,8 @@ func TestEveryPlatformIsWatchedWithoutAWrite(t *testing.T) {
 	}
 	sessions := []string{"POST /api/aaaLogin.json", "POST /api/aaaLogout.json", "POST /login", "POST /logout"}
 	for _, request := range append(c.fabric.Requests(), c.orchestrator.Requests()...) {
-		if request, _, _ = strings.Cut(request, "?"); !strings.HasPrefix(request, "GET ") && !slices.Contains(sessions, request) {
+		request, _, _ = strings.Cut(request, "?")
+		if !strings.HasPrefix(request, "GET ") && !slices.Contains(sessions, request) {
 			t.Errorf("the daemon sent %s", request)
 		}
 	}

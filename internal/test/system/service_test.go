@@ -106,7 +106,8 @@ func TestABadConfigEndsTheProcessAtOnce(t *testing.T) {
 	d.start()
 	<-d.ended
 	status := d.cmd.ProcessState.ExitCode()
-	if d.cmd = nil; status != 1 || !strings.Contains(d.log(), `daemon0.yaml:5: unknown key "intervall"; did you mean "interval"?`) {
+	d.cmd = nil
+	if status != 1 || !strings.Contains(d.log(), `daemon0.yaml:5: unknown key "intervall"; did you mean "interval"?`) {
 		t.Errorf("exit status %d", status)
 	}
 }

@@ -45,7 +45,8 @@ func TestSoak(t *testing.T) {
 			s := &storm{lab: l, random: rand.New(rand.NewPCG(*seed, 0)), changing: l.routers, counts: map[string]int{}}
 			samples := map[*daemon][]map[string]float64{}
 			for started := time.Now(); time.Since(started) < *soak && !t.Failed(); time.Sleep(time.Second) {
-				if s.now++; s.now%5 == 0 {
+				s.now++
+				if s.now%5 == 0 {
 					for _, d := range l.daemons {
 						samples[d] = append(samples[d], d.metrics())
 					}

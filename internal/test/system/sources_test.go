@@ -56,7 +56,8 @@ func useMinIO(l *lab) (fail func(fault string)) {
 			minio.kill()
 			return
 		}
-		switch run(password); fault {
+		run(password)
+		switch fault {
 		case "absent":
 			await(t, func() error {
 				_, err := client.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: bucket, Key: key})
@@ -90,7 +91,8 @@ func TestAStateThatCannotBeReadChangesNoFinding(t *testing.T) {
 			for _, fault := range stateFaults {
 				fail(fault)
 				message := l.awaitEvent(pb.TypeIntentUnknown, fault).Message
-				if t.Log(message); messages[message] {
+				t.Log(message)
+				if messages[message] {
 					t.Errorf("that is no message of its own for %q", fault)
 				}
 				messages[message] = true

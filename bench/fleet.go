@@ -201,7 +201,7 @@ func (f fleet) awaitSubscribers(count int) {
 // drift makes a change, and returns the delay of each of its findings.
 func (f fleet) drift(change Change, delays <-chan time.Duration) (heard []time.Duration) {
 	call[bool](f.process, "Fleet.Drift", change)
-	for timeout := time.After(patience); len(heard) < change.Devices; {
+	for timeout := time.After(waitTimeout); len(heard) < change.Devices; {
 		select {
 		case delay := <-delays:
 			heard = append(heard, delay)

@@ -20,8 +20,8 @@ import (
 	"time"
 )
 
-// patience bounds each wait.
-const patience = 10 * time.Minute
+// waitTimeout bounds each wait.
+const waitTimeout = 10 * time.Minute
 
 type benchmark struct {
 	parts            []string
@@ -138,7 +138,7 @@ func (b *benchmark) diff() {
 }
 
 func await(what string, every time.Duration, done func() bool) {
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(every) {
+	for deadline := time.Now().Add(waitTimeout); !done(); time.Sleep(every) {
 		if time.Now().After(deadline) {
 			check(fmt.Errorf("gave up waiting for %s", what))
 		}

@@ -73,7 +73,7 @@ func staticPortFindings(ports int) time.Duration {
 func assessing(target assess.Target, resourceType, attributes, live string, leastFindings int) time.Duration {
 	state := fmt.Appendf(nil, `{"version":4,"serial":1,"lineage":"bench","resources":[{"mode":"managed","type":%q,"name":"this",
 		"provider":"provider[\"example.com/ciscodevnet/%s\"]","instances":[{"attributes":%s}]}]}`, resourceType, target.Platform.Provider(), attributes)
-	least := patience
+	least := waitTimeout
 	for range 3 {
 		runtime.GC()
 		before := cpuOf(os.Getpid())

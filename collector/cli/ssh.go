@@ -126,10 +126,13 @@ func (s *shell) isPrompt(line []byte) bool {
 	return promptLine.Match(line) && (s.prompt == nil || bytes.Equal(line, s.prompt))
 }
 
-// hasText reports whether an answer holds more than prompts. A terminal server echoes a command at once,
-// so the prompt that follows the echo may still be that of the command before.
-func (s *shell) hasText(answer []byte) bool {
-	return len(bytes.TrimSpace(bytes.ReplaceAll(answer[:min(len(answer), 4*maxPrompt)], s.prompt, nil))) > 0
+// withoutPrompts drops the prompts at the start of an answer. A terminal server echoes a command at once,
+// so those of the commands before may still follow the echo.
+func (s *shell) withoutPrompts(answer []byte) []byte {
+	for found := len(s.prompt) > 0; found; {
+		answer, found = bytes.CutPrefix(bytes.TrimLeft(answer, "\r\n"), s.prompt)
+	}
+	return answer
 }
 
 // await reads up to a prompt that follows the echo of a command, so that a banner which looks like a prompt does no harm.
@@ -147,11 +150,11 @@ func (s *shell) await(echo string) ([]byte, error) {
 		tail := received[max(start, len(received)-maxPrompt, 0):]
 		last := tail[bytes.LastIndexAny(tail, "\r\n")+1:]
 		switch {
-		case start >= 0 && s.isPrompt(last) && (echo != showConfig || s.hasText(received[start:])):
+		case start >= 0 && s.isPrompt(last) && (echo != showConfig || len(s.withoutPrompts(received[start:])) > 0):
 			if echo != "" {
 				s.prompt = bytes.Clone(last)
 			}
-			return received[start : len(received)-len(last)], nil
+			return s.withoutPrompts(received[start : len(received)-len(last)]), nil
 		case errors.Is(err, io.EOF):
 			return nil, errors.New("the device ended the session before it showed a prompt")
 		case err != nil:

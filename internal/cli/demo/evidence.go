@@ -18,7 +18,7 @@ import (
 
 // awaitFirstReads returns once the daemon knows every target.
 func (d demo) awaitFirstReads(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	const controllers = 2
 	for {

@@ -12,8 +12,8 @@ import (
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
-// patience ends a demo that would hang. Each wait really takes a second or two.
-const patience = time.Minute
+// waitTimeout ends a demo that would hang. Each wait really takes a second or two.
+const waitTimeout = time.Minute
 
 // subscriber hears the daemon as any other program would: over TCP, from the broker.
 type subscriber struct {
@@ -28,7 +28,7 @@ type delivery struct {
 }
 
 func subscribe(url string) (*subscriber, error) {
-	connection, err := nats.Connect(url, nats.Name("netdrift demo"), nats.Timeout(patience))
+	connection, err := nats.Connect(url, nats.Name("netdrift demo"), nats.Timeout(waitTimeout))
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", url, err)
 	}
@@ -47,7 +47,7 @@ func (s *subscriber) close() { s.connection.Close() }
 
 // await returns the oldest message on a subject that it has not returned before.
 func (s *subscriber) await(ctx context.Context, subject string) (delivery, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for {
 		if i := slices.IndexFunc(s.unclaimed, func(m *nats.Msg) bool { return m.Subject == subject }); i >= 0 {

@@ -237,6 +237,26 @@ func TestNoEventIsLostOrRepeatedThroughFaultsAndCrashes(t *testing.T) {
 	}
 }
 
+func TestClosingStoresWhatChangedWhileTheBrokerWasAway(t *testing.T) {
+	testenv.Bubble(t, func(t *testing.T) {
+		w := newWorld()
+		_, record := w.instance(t, alerts.Policy{})
+		synctest.Wait()
+		w.change(func() { w.brokerDown = true })
+		raise(record, "early", "1")
+		synctest.Wait()
+		raise(record, "late", "2")
+		hurried, cancel := context.WithCancel(t.Context())
+		cancel()
+		record.Close(hurried)
+
+		w.change(func() { w.brokerDown = false })
+		w.instance(t, alerts.Policy{})
+		synctest.Wait()
+		equal(t, w.fold(t), map[string]string{"early": "1", "late": "2"})
+	})
+}
+
 func TestUnsentEventsAreBounded(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		w, device := newWorld(), map[string]string{}

@@ -115,13 +115,13 @@ type tally struct {
 	changes uint64
 }
 
-// tallyPatience is how long a scrape waits for a record that is being worked on, before it repeats the record's last tally.
-const tallyPatience = 20 * time.Millisecond
+// tallyTimeout is how long a scrape waits for a record that is being worked on, before it repeats the record's last tally.
+const tallyTimeout = 20 * time.Millisecond
 
 // tally counts findings by class. A class that has had any stays at 0, so that a fix is not a series that vanished.
 func (r *Record) tally() *tally {
 	for started := time.Now(); !r.mu.TryLock(); time.Sleep(time.Millisecond) {
-		if last := r.lastTally.Load(); last != nil && time.Since(started) >= tallyPatience {
+		if last := r.lastTally.Load(); last != nil && time.Since(started) >= tallyTimeout {
 			return last
 		}
 	}

@@ -20,6 +20,8 @@ const (
 	// fenceLife is how long after a write its events may still be published. It is far less than the time for which the stream
 	// drops repeats, so an instance that wakes from any pause can send only what its successor sends too.
 	fenceLife = time.Minute
+	// lastSaveTimeout bounds the write with which a record is closed.
+	lastSaveTimeout = time.Second
 	// maxInFlight bounds the records that store at one time, and those that publish.
 	maxInFlight = 64
 	// Waiting events are merged once there are this many more than findings.
@@ -114,18 +116,44 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 		stored.StreamCreated = created.UnixNano() // This saves a new record a second write.
 	}
 	if r.dirty || len(stored.Outbox) > 0 && time.Since(r.savedAt) > fenceLife {
-		stored.Entries = slices.Collect(maps.Values(r.entries))
 		var err error
-		value, err = proto.Marshal(stored)
+		value, err = r.marshal()
 		if err != nil {
 			r.cancel(err) // whoever opens the record again starts from what is stored
 		}
-		stored.Entries, r.dirty = nil, false
+		r.dirty = false
 	}
 	if r.ctx.Err() != nil {
 		return nil, nil, true
 	}
 	return value, slices.Clone(stored.Outbox[:offered]), true
+}
+
+// marshal returns the record as it is stored. The caller holds r.mu.
+func (r *Record) marshal() ([]byte, error) {
+	r.stored.Entries = slices.Collect(maps.Values(r.entries))
+	defer func() { r.stored.Entries = nil }()
+	return proto.Marshal(r.stored)
+}
+
+// saveLast stores what changed while the last flush was waiting for an absent broker.
+func (r *Record) saveLast() {
+	r.mu.Lock()
+	if !r.dirty || errors.Is(context.Cause(r.ctx), errLost) {
+		r.mu.Unlock()
+		return
+	}
+	value, err := r.marshal()
+	r.mu.Unlock()
+	if err != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), lastSaveTimeout)
+	defer cancel()
+	// If this fails, the next holder finds the drift again.
+	if revision, err := r.manager.store.Put(ctx, string(r.key), value, r.revision.Load()); err == nil {
+		r.revision.Store(revision)
+	}
 }
 
 // overflows reports whether so many events wait that they must be merged.

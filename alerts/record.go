@@ -141,9 +141,10 @@ func (r *Record) Close(ctx context.Context) {
 	r.mu.Lock()
 	r.closed = true
 	r.mu.Unlock()
-	_ = r.drain(ctx) // what is stored goes out with the next holder, and the rest is found again
+	_ = r.drain(ctx) // What is stored goes out with the next holder.
 	r.cancel(context.Canceled)
 	r.writers.Wait()
+	r.saveLast()
 
 	r.manager.mu.Lock()
 	defer r.manager.mu.Unlock()

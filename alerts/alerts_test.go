@@ -410,6 +410,21 @@ func TestASilenceStartsAndEndsOnTime(t *testing.T) {
 	})
 }
 
+func TestASilenceTakesEveryGlobOfATarget(t *testing.T) {
+	for _, pattern := range []string{"r1.lab", "r*", "r?.lab", "r[0-3].lab"} {
+		testenv.Bubble(t, func(t *testing.T) {
+			w := newWorld()
+			manager, record := w.instance(t, alerts.Policy{})
+			raise(record, "a", "1")
+			_, err := manager.Silences().Add(t.Context(), &pb.Silence{
+				Selector: &pb.Selector{Target: pattern}, StartsAt: timestamppb.Now(), EndsAt: timestamppb.New(time.Now().Add(time.Minute)),
+			})
+			equal(t, err, nil)
+			equal(t, pattern+" "+manager.Findings()[0].Status, pattern+" silenced")
+		})
+	}
+}
+
 func TestMetricsKeepAClassThatHasHadFindings(t *testing.T) {
 	testenv.Bubble(t, func(t *testing.T) {
 		manager, record := newWorld().instance(t, alerts.Policy{})

@@ -57,7 +57,7 @@ func NewStore(bucket Bucket, changed func(selector.Selector)) *Store {
 
 // OnlyTarget returns the name of the one target on which a selector can match, or "" if it can match on several.
 func OnlyTarget(s selector.Selector) string {
-	if strings.Contains(s.Target, "*") {
+	if !selector.IsName(s.Target) {
 		return anyTarget
 	}
 	return s.Target

@@ -174,6 +174,7 @@ func TestPagesHoldWhatAScanDoesInReverse(t *testing.T) {
 		"all":          {count: 120},
 		"one target":   {filter.Filter{Selector: selector.Selector{Target: "r1.lab"}}, 40},
 		"some targets": {filter.Filter{Selector: selector.Selector{Target: "r*"}}, 80},
+		"a set":        {filter.Filter{Selector: selector.Selector{Target: "[rs]?"}}, 80},
 		"an author":    {filter.Filter{Author: "carol"}, 30},
 		"a path":       {filter.Filter{Selector: selector.Selector{Path: "/native/leaf1"}}, 60},
 		"a time":       {filter.Filter{Since: start.Add(10 * time.Second), Until: start.Add(19 * time.Second)}, 10},

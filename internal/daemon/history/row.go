@@ -6,12 +6,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/netdrift/netdrift/internal/store"
+	"github.com/netdrift/netdrift/internal/text/selector"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -84,7 +84,7 @@ func subjectOf(kind, targetGlob string) string {
 	if kind == "" {
 		kind = "*"
 	}
-	if targetGlob == "" || strings.Contains(targetGlob, "*") {
+	if !selector.IsName(targetGlob) {
 		return kind + ".*"
 	}
 	return kind + "." + pb.Token(targetGlob)

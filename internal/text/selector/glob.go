@@ -19,6 +19,9 @@ func Glob(pattern, text string) bool {
 	return matched
 }
 
+// IsName reports whether a pattern of Glob matches one text only, which is the pattern itself.
+func IsName(pattern string) bool { return pattern != "" && !strings.ContainsAny(pattern, `*?[\`) }
+
 // hideSlashes keeps path.Match from treating a slash as a separator.
 func hideSlashes(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
 

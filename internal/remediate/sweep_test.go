@@ -86,19 +86,21 @@ func TestTheFirstReleasesRecordsHold(t *testing.T) {
 		r.must(err)
 	}
 	remember := func(event *pb.Event, rest string) {
-		put("target."+event.GetTarget(), `{"version":1,"cases":{%q:{"first_seen":%s,"touched":%[2]s,"message":99,"seq":%d,%s}}}`,
+		put("target."+event.GetTarget(), `{"version":1,"cases":{%q:{"first_seen":%s,"touched":%[2]s,"seq":%d,%s}}}`,
 			event.GetFinding().GetId(), stamp(event.GetFinding().GetFirstSeen().AsTime()), event.GetSeq(), rest)
 	}
 	failed, unchecked, limited := r.drift("r1"), r.drift("r2"), r.drift("r3")
-	remember(failed, `"attempts":3,"outcome":{"name":"failed","reason":"refused","message":"attempt 3 of 3"}`)
-	remember(unchecked, `"attempts":1,"unchecked":true`)
+	remember(failed, `"message":99,"attempts":3,"outcome":{"name":"failed","reason":"refused","message":"attempt 3 of 3"}`)
+	remember(unchecked, `"message":1,"attempts":1,"unchecked":true`) // Its event is the stream's first, and comes again.
 	r.must(r.devices["r2"].Merge(hostname, `"wanted"`))
 	put("hour", `{"version":1,"attempts":[{"target":"r3","time":%s}]}`, stamp(time.Now()))
 
 	r.start(writeAll + "limits: {per_target: 1}")
-	for event, want := range map[*pb.Event]string{failed: "skipped/replayed", unchecked: "fixed", limited: "deferred/target_limit"} {
-		r.publish(event)
-		r.expect(want)
-	}
+	r.publish(unchecked)
+	r.expect("fixed")
+	r.publish(failed)
+	r.expect("skipped/replayed")
+	r.publish(limited)
+	r.expect("deferred/target_limit")
 	r.expectWrites(0)
 }

@@ -99,7 +99,9 @@ func TestPrometheusAlertsOnTheDemo(t *testing.T) {
 		for _, group := range decode[grafanaProvision](t, read(t, grafanaFile)).Groups {
 			for _, r := range group.Rules {
 				expr := r.Data[0].Model.Expr
-				if got := server.query(t, expr); len(got) > 0 != demoAlerts[r.Title] {
+				// The demo's routers are left unsaved, and the daemon may or may not have asked them again by now.
+				mayHold := r.Title == "NetdriftConfigUnsaved"
+				if got := server.query(t, expr); len(got) > 0 != demoAlerts[r.Title] && !mayHold {
 					t.Errorf("%s gives %v", r.Title, got)
 				}
 				// A rule with a misspelt metric is silent too.

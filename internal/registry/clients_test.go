@@ -194,8 +194,9 @@ func TestEveryProtocolSharesOneJumpHost(t *testing.T) {
 	t.Run("reads", func(t *testing.T) {
 		l := *l
 		l.T = t
+		// The direct target is read first, since a controller's client may still dial after its read.
 		direct := strings.Replace(gnmiTarget("direct", l.device), "gnmi:", "jump_host: none, gnmi:", 1)
-		for _, target := range l.load(through("CANARY-hop"), l.everyProtocol()+direct) {
+		for _, target := range l.load(through("CANARY-hop"), direct+l.everyProtocol()) {
 			before := jump.Tunnels()
 			if err := l.read(target); err != nil || (jump.Tunnels() == before) != (target.Name == "direct") {
 				t.Errorf("%s: %d tunnels, and %v", target.Name, jump.Tunnels()-before, err)

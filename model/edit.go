@@ -36,6 +36,13 @@ func (n Node) Without(path Path) Node {
 	return n
 }
 
+// Renamed returns a node in which the entry at one step has the keys of another. The entry keeps its place.
+func (n Node) Renamed(from, to Step) Node {
+	entry := n.Child(from)
+	entry.Step = to
+	return n.remove(from).put(entry)
+}
+
 // Merge returns n with other laid over it, as a NETCONF merge does: leaves are replaced, and entries add up.
 func (n Node) Merge(other Node) Node {
 	if !n.HasChildren() {

@@ -84,6 +84,7 @@ type schemaSource struct {
 	catalog    Catalog
 	maskKey    MaskKey
 	remembered sync.Map // from a mask to the text, which exists nowhere else
+	unmasked   sync.Map // the same for the masks of Maskers
 }
 
 type schemaChildren struct {

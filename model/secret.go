@@ -74,7 +74,7 @@ func (p Path) Masked() bool {
 // MaskedElsewhere reports whether the tree holds masks made under another key, as a snapshot may.
 // Such entries cannot be matched with any intent.
 func (n Node) MaskedElsewhere() bool {
-	if n.Schema.IsForeignMask(findMask(n.key)) {
+	if n.Schema.HoldsForeignMask(n.key) {
 		return true
 	}
 	for child := range n.Children() {
@@ -85,12 +85,17 @@ func (n Node) MaskedElsewhere() bool {
 	return false
 }
 
-func findMask(key string) string {
-	at := strings.Index(key, maskPrefix)
-	if at < 0 || len(key) < at+maskLen || strings.Trim(key[at+len(maskPrefix):at+maskLen], "0123456789abcdef") != "" {
-		return ""
+func findMask(text string) string {
+	for {
+		at := strings.Index(text, maskPrefix)
+		if at < 0 || len(text) < at+maskLen {
+			return ""
+		}
+		if strings.Trim(text[at+len(maskPrefix):at+maskLen], "0123456789abcdef") == "" {
+			return text[at : at+maskLen]
+		}
+		text = text[at+len(maskPrefix):]
 	}
-	return key[at : at+maskLen]
 }
 
 // Scrubbed returns a value without the secrets inside it.

@@ -130,9 +130,12 @@ func TestHTTPFailures(t *testing.T) {
 	}
 
 	wantFailure(t, open(t, backend.Options{Location: opts.Location}), intent.ErrUnreachable, "certificate")
-	s.handle("/state", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	// A handler that returned when the client hangs up could still get its empty answer through.
+	hasFailed := make(chan struct{})
+	s.handle("/state", func(http.ResponseWriter, *http.Request) { <-hasFailed })
 	opts.Timeout = 100 * time.Millisecond
 	wantFailure(t, open(t, opts), intent.ErrUnreachable, "no answer in time")
+	close(hasFailed)
 	s.Close()
 	wantFailure(t, source, intent.ErrUnreachable, "unreachable")
 }

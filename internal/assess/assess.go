@@ -29,6 +29,7 @@ func Assess(target Target, parts []*TargetIntent, tree model.Node) ([]*pb.Findin
 // AssessSince compares a tree once with its intents and, unless that is absent, with an earlier tree as its baseline.
 // Where a snapshot's secrets were masked under another key, the entries that those identify are listed as gaps.
 func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node) Assessment {
+	earlier, tree = unmaskTree(target.Platform, earlier), unmaskTree(target.Platform, tree)
 	e := Expect(target, parts, tree)
 	if why := whyIncomparable(target.Platform, earlier, tree); why != "" {
 		e.cover("the baseline", platform.Coverage{{Reason: platform.Unsupported, Detail: why}})
@@ -48,8 +49,11 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 
 	// Nothing ties an entry that a snapshot masks under another key to a declared one, unless the baseline lacks it.
 	isUnmatchable := func(f model.Finding) bool {
-		if !f.Path.Last().Masked() || f.Owner == nil || f.Origin == model.FromBaseline || e.DocumentOf(f.Owner).Kind == intent.KindSnapshot {
+		if f.Owner == nil || f.Origin == model.FromBaseline || e.DocumentOf(f.Owner).Kind == intent.KindSnapshot {
 			return false
+		}
+		if node := f.Path.Exact(); !f.Path.Last().Masked() && e.Masker.Mask(node) == node {
+			return tree.Schema.HoldsForeignMask(f.Actual) && e.Masker.Mask(f.Expected) != f.Expected
 		}
 		isNew := baseline.Tree.Exists() && tree.At(f.Path).Exists() && !earlier.At(f.Path).Exists()
 		return !isNew && tree.MaskedElsewhere()
@@ -63,7 +67,7 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 		case isUnmatchable(f):
 			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
 				Resource: f.Owner.Address, Attribute: f.Attribute, Reason: reasonMasked,
-				Detail: "the snapshot masks the secret that names " + printable(target.Platform.Format(f.Path)),
+				Detail: "the snapshot masks a secret at " + e.Masker.Mask(e.showPath(f.Path)),
 			})
 		default:
 			finding := e.Describe(f, tree)

@@ -87,8 +87,8 @@ func Restore(p platform.Platform, baseline compare.Baseline, patches []Patch) co
 	return restored
 }
 
-// EncodeBaseline gives a baseline in a form that may be stored. Its secrets are masked, as those of any tree are.
-func EncodeBaseline(p platform.Platform, baseline compare.Baseline) ([]byte, error) {
+// EncodeBaseline gives a baseline in a form that may be stored. It holds no secret and no sensitive value.
+func EncodeBaseline(p platform.Platform, masker model.Masker, baseline compare.Baseline) ([]byte, error) {
 	header := baselineHeader{Version: baselineFormat}
 	for _, path := range baseline.Held {
 		header.Held = append(header.Held, patchAt(baseline.Tree, path))
@@ -97,12 +97,12 @@ func EncodeBaseline(p platform.Platform, baseline compare.Baseline) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	data = append(data, '\n')
+	data = append(MaskDocument(masker, data), '\n')
 	if !baseline.Tree.HasChildren() {
 		return data, nil
 	}
 	tree, err := encodeCompact(p, baseline.Tree)
-	return slices.Concat(data, s2.EncodeBetter(nil, tree)), err
+	return slices.Concat(data, s2.EncodeBetter(nil, MaskDocument(masker, tree))), err
 }
 
 // encodeCompact leaves out the indentation, if the platform can.
@@ -113,25 +113,30 @@ func encodeCompact(p platform.Platform, tree model.Node) ([]byte, error) {
 	return p.Encode(tree)
 }
 
-// DecodeBaseline reads what EncodeBaseline wrote.
-func DecodeBaseline(p platform.Platform, data []byte) (compare.Baseline, error) {
+// DecodeBaseline reads what EncodeBaseline wrote. A live tree gives back the values that no intent marks any longer.
+func DecodeBaseline(p platform.Platform, data []byte, live model.Node) (compare.Baseline, error) {
 	line, encoded, whole := bytes.Cut(data, []byte("\n"))
 	var header baselineHeader
-	if err := json.Unmarshal(line, &header); err != nil || !whole {
+	if err := json.Unmarshal(UnmaskDocument(p.Schema(), line), &header); err != nil || !whole {
 		return compare.Baseline{}, errors.New("the stored baseline is damaged")
 	}
 	if header.Version != baselineFormat {
 		return compare.Baseline{}, fmt.Errorf("the stored baseline is of format %d, and this release reads format %d", header.Version, baselineFormat)
 	}
-	tree := p.Schema().Step().Empty()
+	tree, holdsMasks := p.Schema().Step().Empty(), model.MayHoldMask(line)
 	if len(encoded) > 0 {
 		text, err := s2.Decode(nil, encoded)
 		if err == nil {
-			tree, err = p.Decode(text)
+			holdsMasks = holdsMasks || model.MayHoldMask(text)
+			tree, err = p.Decode(UnmaskDocument(p.Schema(), text))
 		}
 		if err != nil {
 			return compare.Baseline{}, fmt.Errorf("the stored baseline cannot be read: %w", err)
 		}
 	}
-	return Restore(p, compare.Baseline{Tree: tree}, header.Held), nil
+	baseline := Restore(p, compare.Baseline{Tree: tree}, header.Held)
+	if holdsMasks && live.Exists() {
+		baseline.Tree = (&remasking{onlySure: true}).apply(baseline.Tree, live)
+	}
+	return baseline, nil
 }

@@ -433,7 +433,7 @@ func TestASnapshotMaskedUnderAnotherKey(t *testing.T) {
 
 func TestAStoredBaselineOfAnotherFormatIsRefused(t *testing.T) {
 	for text, want := range map[string]string{"{\"version\":2}\n": "format 2", `{"version":1`: "damaged", "{\"version\":1}\n{": "cannot be read"} {
-		if _, err := assess.DecodeBaseline(platformNamed(t, "iosxe"), []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := assess.DecodeBaseline(platformNamed(t, "iosxe"), []byte(text), model.Node{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}

@@ -190,11 +190,11 @@ func checkRandomEdits(t *testing.T, target assess.Target, parts []*assess.Target
 
 func storedAndRead(t *testing.T, p platform.Platform, baseline compare.Baseline) compare.Baseline {
 	t.Helper()
-	data, err := assess.EncodeBaseline(p, baseline)
+	data, err := assess.EncodeBaseline(p, model.Masker{}, baseline)
 	if err != nil || strings.Contains(string(data), "CANARY-secret") {
 		t.Fatalf("storing the baseline fails or gives a secret away: %v", err)
 	}
-	read, err := assess.DecodeBaseline(p, data)
+	read, err := assess.DecodeBaseline(p, data, model.Node{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,9 @@ type Expectation struct {
 	// Planned holds what the plans among them withdraw.
 	Planned []model.Withdrawal
 
+	// Masker masks the sensitive values in a text that is to be stored.
+	Masker model.Masker
+
 	// Environment sums up what the claims look up in a tree. They must be declared anew when it changes. It holds no claim.
 	Environment func(live model.Node) string
 
@@ -100,7 +103,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
 		Owners: Owners{byName: map[OwnerName]*model.Owner{}}, Documents: map[DocumentName]*Document{},
 		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{}, severities: map[*model.Owner]string{},
-		Environment: environmentOf(p, parts),
+		Masker: MaskerOf(p, parts), Environment: environmentOf(p, parts),
 	}
 	e.coverUnread(live)
 	for _, part := range parts {

@@ -11,9 +11,11 @@ import (
 // reasonMasked is the reason of a gap that a snapshot's masks cause.
 const reasonMasked = "masked"
 
-// remasking makes a snapshot comparable with a tree whose secrets were masked under another key.
-// It takes each secret for unchanged, and matches the entries that a secret names by their content.
+// remasking makes a stored tree comparable with one that has other masks, or the sensitive values themselves.
+// Under another key it takes each secret for unchanged, and matches the entries that a secret names by their content.
 type remasking struct {
+	// onlySure leaves the masks of another key as they are.
+	onlySure bool
 	// assumed counts the secrets that it took for unchanged.
 	assumed int
 }
@@ -26,13 +28,12 @@ func (r *remasking) apply(old, live model.Node) model.Node {
 		switch {
 		case !now.Exists() && step.Masked():
 			gone = append(gone, was)
-		case !was.Exists() && step.Masked():
+		case !was.Exists():
 			come = append(come, now)
-		case !was.Exists() || !now.Exists():
+		case !now.Exists():
 		case step.Schema.Shape != model.Leaf:
 			old = old.With(nil, r.apply(was, now))
-		case mayBeOneSecret(was, now):
-			r.assumed++
+		case mayBeOneSecret(was, now) && r.takes(was.Schema, was.Value(), now.Value()):
 			old = old.With(nil, now)
 		}
 	}
@@ -40,15 +41,13 @@ func (r *remasking) apply(old, live model.Node) model.Node {
 	for _, needsSameContent := range []bool{true, false} {
 		gone = slices.DeleteFunc(gone, func(was model.Node) bool {
 			at := slices.IndexFunc(come, func(now model.Node) bool {
-				return mayBeOneEntry(was, now) && (!needsSameContent || sameContent(was, now))
+				return mayBeOneEntry(was, now) && (!needsSameContent || sameContent(was, now)) && r.takes(was.Schema, keysOf(was), keysOf(now))
 			})
 			if at < 0 {
 				return false
 			}
-			r.assumed++
-			old = old.Without(model.Path{was.Step})
-			was.Step = come[at].Step
-			old = old.With(nil, r.apply(was, come[at]))
+			old = old.Renamed(was.Step, come[at].Step)
+			old = old.With(nil, r.apply(old.Child(come[at].Step), come[at]))
 			come = slices.Delete(come, at, at+1)
 			return true
 		})
@@ -56,14 +55,33 @@ func (r *remasking) apply(old, live model.Node) model.Node {
 	return old
 }
 
+// takes reports whether to take a masked text for another that it may stand for, and counts those without proof.
+func (r *remasking) takes(schema *model.Schema, masked, text string) bool {
+	_, sure := schema.StandsFor(masked, text)
+	if !sure {
+		r.assumed++
+	}
+	return sure || !r.onlySure
+}
+
+func keysOf(entry model.Node) string { return strings.Join(entry.Keys(), " ") }
+
+func mayBeOneText(schema *model.Schema, masked, text string) bool {
+	may, _ := schema.StandsFor(masked, text)
+	return may && !schema.HoldsForeignMask(text) || model.DiffersByMaskKey(masked, text)
+}
+
 func mayBeOneSecret(was, now model.Node) bool {
 	old, wasSealed := model.ParseSeal(was.Value())
 	current, isSealed := model.ParseSeal(now.Value())
-	return wasSealed && isSealed && !old.SharesKey(current) || model.DiffersByMaskKey(was.Value(), now.Value())
+	if wasSealed && isSealed {
+		return !old.SharesKey(current)
+	}
+	return !was.Schema.Secret && mayBeOneText(was.Schema, was.Value(), now.Value())
 }
 
 func mayBeOneEntry(was, now model.Node) bool {
-	return was.Schema == now.Schema && model.DiffersByMaskKey(strings.Join(was.Keys(), " "), strings.Join(now.Keys(), " "))
+	return was.Schema == now.Schema && mayBeOneText(was.Schema, keysOf(was), keysOf(now))
 }
 
 func sameContent(was, now model.Node) bool {

@@ -133,6 +133,9 @@ func (f *Fleet) Split(document *intent.Document, route Route) (map[string]*Targe
 		keys.maskIn(part)
 	}
 	f.addToSites(parts)
+	for name, part := range parts {
+		concealRepeats(f.byName[name].Platform, part)
+	}
 	for _, gap := range report.Unassigned {
 		gap.Resource = keys.mask(gap.Resource)
 	}

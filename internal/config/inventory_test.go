@@ -196,3 +196,33 @@ func TestTheBackupOfATarget(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStartOnAHalfWrittenFileRemovesNoTarget(t *testing.T) {
+	whole := rowsFor("abc") + "- {name: d, ssh: {address: d}, password: CANARY-own}\n"
+	r := &reloader{t: t, dir: folder(t, "hosts", "", "c.yaml", sharedLogin+"state_dir: .\ninventory: targets.yaml", "targets.yaml", whole)}
+	file := filepath.Join(r.dir, "targets.yaml")
+	restartOn := func(text string, age time.Duration) {
+		if r.listing.Save(Path(r.dir)) != nil || os.WriteFile(file, []byte(text), 0o600) != nil || os.Chtimes(file, time.Time{}, time.Now().Add(-age)) != nil {
+			t.Fatal("the files cannot be written")
+		}
+		if saved, _ := os.ReadFile(filepath.Join(r.dir, listingFile)); strings.Contains(string(saved), "CANARY") {
+			t.Errorf("a password is saved: %s", saved)
+		}
+		r.listing = nil
+	}
+	awaited := func() string { return strings.Join(r.listing.Awaited, "") }
+	r.expect("abcd", "")
+
+	restartOn(rowsFor("abc"), 0)
+	r.expect("ab", "may still be being written")
+	want(t, "awaited, with the last row, which may be cut short", awaited(), "cd")
+	restartOn(rowsFor("a"), quietTime)
+	r.expect("a", "has lost 3 of 4 targets at once")
+	want(t, "awaited", awaited(), "bcd")
+	restartOn(whole, 0)
+	r.expect("abcd", "")
+	want(t, "awaited", awaited(), "")
+	restartOn(rowsFor("abc"), quietTime)
+	r.expect("abc", "")
+	want(t, "awaited", awaited(), "")
+}

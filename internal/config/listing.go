@@ -3,19 +3,12 @@ package config
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/netdrift/netdrift/internal/atomicfile"
 )
 
 const (
@@ -26,9 +19,6 @@ const (
 	suddenShare   = 5
 
 	maxSkippedShown = 10
-
-	listingFile    = "inventory.json"
-	listingVersion = 1
 )
 
 // Listing is what an inventory gave, with the targets that are kept from its earlier answers.
@@ -37,6 +27,8 @@ type Listing struct {
 	Err error
 	// Listed counts the targets of the latest answer, Kept those that are taken from an earlier one, and Skipped the bad rows.
 	Listed, Kept, Skipped int
+	// Awaited names the targets that are kept without their rows: those that a file lacks when the daemon starts.
+	Awaited []string
 	// Due is when to look at the inventory again. It is zero for a file, unless a removal waits.
 	Due time.Time
 
@@ -49,8 +41,10 @@ type Listing struct {
 // row is a target as an inventory wrote it. It is resolved anew with each config, whose defaults may have changed.
 type row struct {
 	name string
-	node *yaml.Node
+	node *yaml.Node // nil for a row of which only the name was saved
 }
+
+func (r row) isOnlyName() bool { return r.node == nil }
 
 // running is what a daemon adds to the loading of its config.
 type running struct {
@@ -82,7 +76,7 @@ func (f *Fleet) readInventory(d *Document, named map[string]place) []Target {
 		ctx, previous = d.running.ctx, d.running.lastListing(listing.source)
 	}
 	nodes, written, err := in.fetch(ctx, d)
-	if err != nil && len(previous.rows) == 0 {
+	if err != nil && len(previous.whole().rows) == 0 {
 		d.need(in, "inventory", func() error { return err })
 		return nil
 	}
@@ -94,7 +88,10 @@ func (f *Fleet) readInventory(d *Document, named map[string]place) []Target {
 	rows := rowsOf(nodes)
 	why := listing.guard(in, previous, rows, written)
 	if why != "" && time.Since(written) < quietTime { // its last row may be cut short too
-		rows = slices.DeleteFunc(rows, previous.index().has)
+		if last := len(rows) - 1; last >= 0 && previous.index().has(rows[last]) {
+			rows = rows[:last]
+		}
+		rows = slices.DeleteFunc(rows, previous.whole().index().has)
 	}
 	targets, resolved, skipped := f.resolveRows(d, rows, named)
 	listing.Listed, listing.Skipped = len(targets), len(skipped)
@@ -105,8 +102,13 @@ func (f *Fleet) readInventory(d *Document, named map[string]place) []Target {
 		_, isResolved := named[r.name]
 		return isResolved || why == "" && !listed.has(r)
 	})
-	kept, keptRows, _ := f.resolveRows(d, earlier, named)
-	listing.Kept, listing.rows = len(kept), slices.Concat(resolved, keptRows)
+	kept, keptRows, _ := f.resolveRows(d, (&Listing{rows: earlier}).whole().rows, named)
+	for _, r := range earlier {
+		if r.isOnlyName() {
+			keptRows, listing.Awaited = append(keptRows, r), append(listing.Awaited, r.name)
+		}
+	}
+	listing.Kept, listing.rows = len(keptRows), slices.Concat(resolved, keptRows)
 
 	f.Listing = listing
 	d.warnings = append(d.warnings, skipped[:min(len(skipped), maxSkippedShown)]...)
@@ -149,6 +151,19 @@ func (l *Listing) guard(in *Inventory, previous *Listing, rows []row, written ti
 			in.name(), lost, len(previous.rows), end.UTC().Format(time.RFC3339))
 	}
 	return ""
+}
+
+// whole returns a listing of the rows that have more than their names.
+func (l *Listing) whole() *Listing {
+	return &Listing{rows: slices.DeleteFunc(slices.Clone(l.rows), row.isOnlyName)}
+}
+
+// AwaitedTargets returns the Awaited of the config's inventory, if it has one.
+func (f *Fleet) AwaitedTargets() []string {
+	if f.Listing == nil {
+		return nil
+	}
+	return f.Listing.Awaited
 }
 
 type nameSet map[string]bool
@@ -205,57 +220,4 @@ func (f *Fleet) resolveRows(d *Document, rows []row, named map[string]place) (ta
 		skipped, d.mistakes = append(skipped, fmt.Sprintf("%s: %s; the row %q is skipped", first.at, first.text, r.name)), nil
 	}
 	return targets, good, skipped
-}
-
-// savedListing is the form of listingFile.
-type savedListing struct {
-	Version    int       `json:"version"`
-	Source     string    `json:"source"`
-	ShortSince time.Time `json:"short_since,omitzero"`
-	Rows       string    `json:"rows"` // as YAML
-}
-
-// lastListing returns the latest listing of the same source, or an empty one.
-func (r *running) lastListing(source string) *Listing {
-	previous := r.previous
-	if previous == nil {
-		previous, _ = readListing(*r.stateDir) // without it, the inventory has to answer
-	}
-	if previous == nil || previous.source != source {
-		return &Listing{}
-	}
-	return previous
-}
-
-func readListing(stateDir Path) (*Listing, error) {
-	data, err := os.ReadFile(filepath.Join(string(stateDir), listingFile))
-	if err != nil {
-		return nil, err
-	}
-	var saved savedListing
-	if err := json.Unmarshal(data, &saved); err != nil || saved.Version != listingVersion {
-		return nil, fs.ErrInvalid
-	}
-	root, err := parseYAML(listingFile, []byte(saved.Rows))
-	if err != nil {
-		return nil, err
-	}
-	return &Listing{source: saved.Source, shortSince: saved.ShortSince, rows: rowsOf(root.Content)}, nil
-}
-
-// Save keeps the rows of a URL, a command or NetBox, so that a daemon can start while that is down. They hold no secret.
-func (l *Listing) Save(stateDir Path) error {
-	if l == nil || !l.remote {
-		return nil
-	}
-	list := &yaml.Node{Kind: yaml.SequenceNode}
-	for _, r := range l.rows {
-		list.Content = append(list.Content, r.node)
-	}
-	rows, yamlErr := yaml.Marshal(list)
-	data, jsonErr := json.Marshal(savedListing{Version: listingVersion, Source: l.source, ShortSince: l.shortSince, Rows: string(rows)})
-	if err := errors.Join(yamlErr, jsonErr); err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(string(stateDir), listingFile), data)
 }

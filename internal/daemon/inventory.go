@@ -23,7 +23,7 @@ func (d *Daemon) refreshInventory(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	if err == nil && !slices.EqualFunc(c.Targets, old.Targets, config.Target.Equal) {
+	if err == nil && (!slices.EqualFunc(c.Targets, old.Targets, config.Target.Equal) || !slices.Equal(c.AwaitedTargets(), old.AwaitedTargets())) {
 		err = d.apply(c)
 		d.log.Info("the inventory has changed", "targets", len(c.Targets))
 	}

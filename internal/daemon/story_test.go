@@ -141,7 +141,9 @@ func TestAResourceMovesBetweenStates(t *testing.T) {
 	if released := l.await(pb.TypeIntentReleased, "iosxe_route_map.github"); !released.Released.OnDevice || released.Intent != "core" {
 		t.Errorf("it is still on the device: %v", released)
 	}
+	l.metric(`netdrift_resources{coverage="checked",target="r1"} 0`)
 	l.state("other.tfstate", github("Entry 10", "65001"))
+	l.metric(`netdrift_resources{coverage="checked",target="r1"} 1`)
 	l.expectNothing()
 
 	l.describe("r1", "new")

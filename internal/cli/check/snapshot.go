@@ -66,7 +66,7 @@ func (f *Fleet) snapshot(ctx context.Context, i int, timeout time.Duration) ([]b
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", t.Name, err)
 	}
-	data, err := t.Platform.Encode(assess.Expect(t, f.allParts(t.Name), tree).MaskSensitive(tree))
+	data, err := assess.Expect(t, f.allParts(t.Name), tree).Storable(tree).Encode(t.Platform)
 	return append(bytes.TrimRight(data, "\n"), '\n'), err
 }
 

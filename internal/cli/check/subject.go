@@ -16,8 +16,8 @@ type Subject struct {
 	Roots []string
 	// Gaps returns what the intents declare and a tree does not allow to be compared.
 	Gaps func(tree model.Node) []*pb.Gap
-	// Mask returns a tree without the values that the intents mark as sensitive.
-	Mask func(tree model.Node) model.Node
+	// Storable returns a tree with what the intents mark as sensitive in it.
+	Storable func(tree model.Node) assess.Storable
 }
 
 // Subjects returns the targets that were asked for.
@@ -28,8 +28,8 @@ func (f *Fleet) Subjects(options Options) (subjects []Subject, err error) {
 		parts := f.parts[t.Name]
 		subjects = append(subjects, Subject{
 			Config: f.config.Targets[i], Platforms: f.platforms, Roots: assess.Roots(t.Platform, parts),
-			Gaps: func(tree model.Node) []*pb.Gap { return assess.Expect(t, parts, tree).Coverage.GetGaps() },
-			Mask: func(tree model.Node) model.Node { return assess.Expect(t, parts, tree).MaskSensitive(tree) },
+			Gaps:     func(tree model.Node) []*pb.Gap { return assess.Expect(t, parts, tree).Coverage.GetGaps() },
+			Storable: func(tree model.Node) assess.Storable { return assess.Expect(t, parts, tree).Storable(tree) },
 		})
 	}
 	return subjects, err

@@ -17,6 +17,7 @@ import (
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/client/trace"
 	"github.com/netdrift/netdrift/internal/config"
+	"github.com/netdrift/netdrift/model"
 )
 
 // The protocols, by their sections in the config.
@@ -86,7 +87,8 @@ func examineTarget(ctx context.Context, subject check.Subject, record bool) (*Ta
 	target := &Target{Name: subject.Config.Name, Platform: p.Name()}
 	if record {
 		// What a fabric reads of an orchestrator is recorded with the orchestrator's own target.
-		target.Roots = slices.DeleteFunc(slices.Clone(subject.Roots), func(root string) bool { return strings.HasPrefix(root, "ndo:") })
+		roots := subject.Storable(model.Node{}).Masker.MaskAll(subject.Roots)
+		target.Roots = slices.DeleteFunc(roots, func(root string) bool { return strings.HasPrefix(root, "ndo:") })
 	}
 	read := false
 	for _, e := range examinations(subject.Config) {
@@ -115,7 +117,7 @@ func (t *Target) keep(e *examination) error {
 	if !e.record {
 		return nil
 	}
-	snapshot, err := e.platform.Encode(e.subject.Mask(e.tree))
+	snapshot, err := e.subject.Storable(e.tree).Encode(e.platform)
 	if e.readsText() {
 		t.Text = string(snapshot)
 	} else {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/cli/check"
 	"github.com/netdrift/netdrift/internal/cli/report"
 	"github.com/netdrift/netdrift/internal/config"
@@ -66,8 +67,8 @@ func (r *Replay) Subjects() (subjects []check.Subject) {
 	platforms := registry.NewPlatforms(model.NewMaskKey())
 	for i, t := range r.targets {
 		noGaps := func(model.Node) []*pb.Gap { return nil }
-		asRecorded := func(tree model.Node) model.Node { return tree }
-		subjects = append(subjects, check.Subject{Config: t, Platforms: platforms, Roots: r.recording.Targets[i].Roots, Gaps: noGaps, Mask: asRecorded})
+		asRecorded := func(tree model.Node) assess.Storable { return assess.Storable{Tree: tree} }
+		subjects = append(subjects, check.Subject{Config: t, Platforms: platforms, Roots: r.recording.Targets[i].Roots, Gaps: noGaps, Storable: asRecorded})
 	}
 	return subjects
 }

@@ -101,7 +101,7 @@ func (k *Keeper) Compare(now time.Time, e *assess.Expectation, live model.Node, 
 	p := e.Target.Platform
 	result := Result{Compared: k.compared, ClaimsMoved: k.claimsMoved}
 	if k.encoded != nil {
-		k.current, result.Lost = assess.DecodeBaseline(p, k.encoded)
+		k.current, result.Lost = assess.DecodeBaseline(p, k.encoded, live)
 		k.encoded = nil
 	}
 	before := k.current
@@ -119,7 +119,7 @@ func (k *Keeper) Compare(now time.Time, e *assess.Expectation, live model.Node, 
 		!sameRoots(before.Tree, outcome.Next.Tree) || !slices.EqualFunc(outcome.Next.Held, before.Held, samePath)
 	k.current, k.compared, k.claimsMoved, k.applying = outcome.Next, live, false, false
 	if mustStore {
-		result.Encoded = k.Encode(p)
+		result.Encoded = k.Encode(e)
 	}
 	if len(result.Changes) > 0 {
 		rest := time.Duration(len(result.Changes)-1)*restPerChange + time.Duration(len(result.Encoded))*restPerStoredByte
@@ -149,8 +149,8 @@ func (k *Keeper) explains(path model.Path, live model.Node) bool {
 }
 
 // Encode returns the baseline as it is stored. That is nil for a tree which its platform cannot encode.
-func (k *Keeper) Encode(p platform.Platform) []byte {
-	encoded, err := assess.EncodeBaseline(p, k.current)
+func (k *Keeper) Encode(e *assess.Expectation) []byte {
+	encoded, err := assess.EncodeBaseline(e.Target.Platform, e.Masker, k.current)
 	if err != nil {
 		return nil
 	}

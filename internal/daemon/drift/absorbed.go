@@ -23,9 +23,10 @@ func (t *Tracker) loadAbsorbed(tx *alerts.Tx) {
 		if f.Status != pb.StatusAbsorbed {
 			continue
 		}
-		switch path, err := t.Target.Platform.Schema().ParseExact(entry.Node); {
+		switch path, err := t.Target.Platform.Schema().ParseExact(t.nodeOf(entry)); {
 		case err != nil:
 			tx.Resolve(f.Id, pb.ReasonDeviceFixed) // No tree has had such a node since the start.
+		case len(t.secrets.missing) > 0 && path.Masked(): // Its place may be known only once its intent has been read.
 		case t.policy.Ignores(f):
 			tx.Resolve(f.Id, pb.ReasonIgnored)
 		default:

@@ -32,13 +32,13 @@ func (t *Tracker) Accept(now time.Time, ids []string, by alerts.Acceptance) (acc
 	undo := t.acceptIntoBaseline(now, ids)
 	var encoded []byte
 	if len(undo) > 0 {
-		encoded = t.baseline.Encode(t.Target.Platform)
+		encoded = t.baseline.Encode(t.expectation())
 	}
 	t.Record.Update(now, func(tx *alerts.Tx) {
 		for _, id := range ids {
 			by.Undo = undo[id]
 			if d := t.drifts.capped[id]; d != nil {
-				tx.Suppress(d.Finding, d.Path.Exact(), d.digest, by)
+				tx.Suppress(d.Finding, t.storedNode(d), d.digest, by)
 				t.drifts.setConfirmed(d)
 			} else if finding := tx.Accept(id, by); finding != nil {
 				accepted = append(accepted, finding)
@@ -83,7 +83,8 @@ func (t *Tracker) acceptIntoBaseline(now time.Time, ids []string) map[string][]b
 	}
 	undo := map[string][]byte{}
 	for _, id := range idAt {
-		undo[id], _ = json.Marshal(byID[id]) // Patches hold only text.
+		text, _ := json.Marshal(byID[id]) // Patches hold only text.
+		undo[id] = assess.MaskDocument(t.expectation().Masker, text)
 	}
 	return undo
 }
@@ -101,9 +102,9 @@ func (t *Tracker) Unaccept(now time.Time, ids []string, by alerts.Acceptance) (f
 			}
 			findings = append(findings, finding)
 			var patches []assess.Patch
-			if json.Unmarshal(undo, &patches) == nil && t.baseline.Exists() {
+			if json.Unmarshal(assess.UnmaskDocument(t.Target.Platform.Schema(), undo), &patches) == nil && t.baseline.Exists() {
 				t.baseline.Undo(t.Target.Platform, patches)
-				t.saveBaseline(tx, t.baseline.Encode(t.Target.Platform))
+				t.saveBaseline(tx, t.baseline.Encode(t.expectation()))
 			} else if d := t.drifts.all[id]; d != nil {
 				d.Since = now
 				t.drifts.setUnconfirmed(d)

@@ -124,7 +124,7 @@ func (t *Tracker) mayBeApply(now time.Time, f model.Finding) bool {
 func (t *Tracker) acceptNewlyStrict(result *baseline.Result) {
 	isNew := func(f model.Finding) bool { return f.Origin == model.FromBaseline }
 	t.baseline.Accept(t.expectation(), isNew)
-	result.Findings, result.Encoded = slices.DeleteFunc(result.Findings, isNew), t.baseline.Encode(t.Target.Platform)
+	result.Findings, result.Encoded = slices.DeleteFunc(result.Findings, isNew), t.baseline.Encode(t.expectation())
 }
 
 // takeBaselineFindings makes the drifts against the baseline those of a comparison.
@@ -176,7 +176,7 @@ func (t *Tracker) endBaselineFindings(tx *alerts.Tx, result baseline.Result) {
 		if d := t.drifts.all[f.Id]; !isOver(f) || d != nil && !againstBaseline(d.Finding) {
 			continue // In the second case an intent now declares the node otherwise, which will update the finding.
 		}
-		path, err := t.Target.Platform.Schema().ParseExact(entry.Node)
+		path, err := t.Target.Platform.Schema().ParseExact(t.nodeOf(entry))
 		wentBack := err != nil || digestAt(result.Before, path) == digestAt(t.tree, path)
 		switch {
 		case result.First:

@@ -32,6 +32,6 @@ func (t *Tracker) save(tx *alerts.Tx) {
 		}
 	}
 	t.checkpoint.SetCauses(causes, outdated)
-	t.checkpoint.SetWithdrawals(t.withdrawals)
+	t.checkpoint.SetWithdrawals(t.withdrawals, t.expectation().Masker)
 	t.checkpoint.Save(tx)
 }

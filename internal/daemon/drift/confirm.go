@@ -134,7 +134,7 @@ func (t *Tracker) Open(now time.Time, due []*Drift) {
 				tx.Resolve(f.Id, pb.ReasonIgnored)
 			case !recorded && t.predatesUpgrade(d):
 				t.drifts.setConfirmed(d)
-				tx.Suppress(f, d.Path.Exact(), d.digest, alerts.Acceptance{Reason: acceptedAtUpgrade})
+				tx.Suppress(f, t.storedNode(d), d.digest, alerts.Acceptance{Reason: acceptedAtUpgrade})
 			default:
 				reported = append(reported, d)
 			}

@@ -129,7 +129,7 @@ func (t *Tracker) clearGone(tx *alerts.Tx, gone []string) (owners map[assess.Own
 	owners, nodes = map[assess.OwnerName]bool{}, map[string]bool{}
 	for _, id := range gone {
 		entry, _ := tx.Entry(id)
-		f, node := entry.Finding, entry.Node
+		f, node := entry.Finding, t.nodeOf(entry)
 		if d := t.drifts.all[id]; d != nil {
 			f, node = d.Finding, d.Path.Exact()
 		}

@@ -37,7 +37,7 @@ func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 		for _, d := range found {
 			// What a resource leaves behind may only be on its way to another state.
 			if t.drifts.all[d.Finding.Id] == nil && diff.LeftBehind(d.Path) {
-				tx.Suppress(d.Finding, d.Path.Exact(), d.digest, alerts.Acceptance{Reason: "a resource that has left its state declared it"})
+				tx.Suppress(d.Finding, t.storedNode(d), d.digest, alerts.Acceptance{Reason: "a resource that has left its state declared it"})
 			}
 			t.track(tx, d)
 		}
@@ -46,8 +46,8 @@ func (t *Tracker) ApplyIntent(now time.Time, next intentcache.Snapshot) {
 		}
 		t.loadAbsorbed(tx)
 		t.openCapped(tx)
-		t.checkpoint.SetApplied(tx, t.applied)
-		t.checkpoint.Roots = t.rootsStillNeeded(rootsRead)
+		t.checkpoint.SetApplied(tx, t.applied, diff.New.Masker)
+		t.checkpoint.Roots = diff.New.Masker.MaskAll(t.rootsStillNeeded(rootsRead))
 		t.save(tx)
 		t.report(tx)
 	})
@@ -74,7 +74,7 @@ func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentdiff.Diff, found []*Dri
 			t.checkpoint.AddReleased(id)
 		}
 		if recorded {
-			t.endRecorded(tx, entry, diff, stillDiffers[entry.Node])
+			t.endRecorded(tx, entry, diff, stillDiffers[t.nodeOf(entry)])
 		}
 		t.drifts.remove(id)
 	}
@@ -85,7 +85,7 @@ func (t *Tracker) endVanished(tx *alerts.Tx, diff *intentdiff.Diff, found []*Dri
 // It is replaced if its node now has a finding under another id.
 func (t *Tracker) endRecorded(tx *alerts.Tx, entry alerts.Entry, diff *intentdiff.Diff, replaced bool) {
 	f := entry.Finding
-	path, err := t.Target.Platform.Schema().ParseExact(entry.Node)
+	path, err := t.Target.Platform.Schema().ParseExact(t.nodeOf(entry))
 	disputes := func(c model.Conflict) bool { return path.HasPrefix(c.Path) }
 	latest := t.drifts.unconfirmed[f.Id]
 	switch {
@@ -132,7 +132,7 @@ func (t *Tracker) endUnconfirmed(tx *alerts.Tx, d *Drift, diff *intentdiff.Diff)
 	isLeftover := f.Cause == pb.CauseApply && claim != nil && claim.Demand().Positive() && claim.Owner() == diff.Successor(owner)
 	switch {
 	case !t.policy.ResolveAbsorbed && (isLeftover || f.Cause == pb.CauseDevice && t.wasByHand(f, false)):
-		tx.Upsert(t.complete(d, diff.Old), d.Path.Exact(), d.digest)
+		tx.Upsert(t.complete(d, diff.Old), t.storedNode(d), d.digest)
 	case d.foundAtStart && f.Cause == pb.CauseDevice:
 		tx.Emit(movedWithState(t.complete(d, diff.Old)))
 	}

@@ -55,6 +55,14 @@ func (t *Tracker) reviewSecrets() {
 	}
 }
 
+// storedNode returns the exact path of a drift as its record may hold it.
+func (t *Tracker) storedNode(d *Drift) string { return t.expectation().Masker.Mask(d.Path.Exact()) }
+
+// nodeOf undoes storedNode, once the intent that marks a name in the path has been read.
+func (t *Tracker) nodeOf(entry alerts.Entry) string {
+	return t.Target.Platform.Schema().Unmask(entry.Node)
+}
+
 // withoutUndecided takes out of some vanished ids those of the recorded findings of which a comparison could not tell.
 func (t *Tracker) withoutUndecided(tx *alerts.Tx, ids []string, found []*Drift) []string {
 	var undecided []string
@@ -70,7 +78,7 @@ func (t *Tracker) withoutUndecided(tx *alerts.Tx, ids []string, found []*Drift) 
 		}
 		// A secret that is absent has its finding at its container, and one that differs at its leaf.
 		overlaps := func(node string) bool {
-			return strings.HasPrefix(node, entry.Node+"/") || strings.HasPrefix(entry.Node+"/", node)
+			return strings.HasPrefix(node, t.nodeOf(entry)+"/") || strings.HasPrefix(t.nodeOf(entry)+"/", node)
 		}
 		isSecret := entry.Finding.Origin == string(model.FromSecret)
 		e, owner := t.expectation(), assess.OwnerOf(entry.Finding)

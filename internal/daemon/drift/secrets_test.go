@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
@@ -71,6 +72,34 @@ func TestAHashedSecret(t *testing.T) {
 	}
 }
 
+func TestAFindingBelowASensitiveNameIsStoredWithoutIt(t *testing.T) {
+	marked := func(description string) docs {
+		text := state(resource{"iosxe_vrf", "one", `{"name": "CANARY-vrf", "description": "` + description + `"}`})
+		return docs{"core": strings.Replace(text, `"attributes"`, `"sensitive_attributes": [[{"type": "get_attr", "value": "name"}]], "attributes"`, 1)}
+	}
+	vrf := func(description string) string {
+		return bare + `, "vrf": {"definition": [{"name": "CANARY-vrf", "description": "` + description + `"}]}`
+	}
+	key := model.NewMaskKey()
+	newProcess := func(f *fixture) { f.options.Target.Platform = iosxe.New(key) }
+	play(t, []step{
+		{configure: newProcess, restart: true, native: vrf("red"), intents: marked("red")},
+		{native: vrf("blue"), want: events("opened changed red>blue device")},
+		{after: time.Hour, intents: marked("blue"), want: events("updated changed red>blue device absorbed")},
+		{configure: newProcess, restart: true, native: vrf("blue"), do: storesNoCanary},
+		{intents: marked("blue"), do: checkHashes(0)},
+		{native: vrf("red"), want: events("resolved changed red>blue device absorbed device_fixed", "opened changed blue>red pending")},
+	})
+}
+
+func storesNoCanary(f *fixture) {
+	for value := range maps.Values(f.values) {
+		if strings.Contains(string(value), "CANARY") {
+			f.t.Errorf("a sensitive value is stored: %q", value)
+		}
+	}
+}
+
 func TestASensitiveFindingOutlastsAnUnreadableIntent(t *testing.T) {
 	marked := func(name string) docs {
 		text := state(resource{"iosxe_vlan", "one", `{"vlan_id": 10, "name": "` + name + `"}`})
@@ -81,17 +110,10 @@ func TestASensitiveFindingOutlastsAnUnreadableIntent(t *testing.T) {
 	}
 	key := model.NewMaskKey()
 	newProcess := func(f *fixture) { f.options.Target.Platform = iosxe.New(key) }
-	noCanary := func(f *fixture) {
-		for value := range maps.Values(f.values) {
-			if strings.Contains(string(value), "CANARY") {
-				f.t.Error("a sensitive value is stored")
-			}
-		}
-	}
 	play(t, []step{
 		{configure: newProcess, restart: true, native: vlan("CANARY-users"), intents: marked("CANARY-users")},
 		{native: vlan("guests"), want: events("opened changed > device")},
-		{configure: newProcess, restart: true, native: vlan("guests"), do: noCanary},
+		{configure: newProcess, restart: true, native: vlan("guests"), do: storesNoCanary},
 		{native: vlan("CANARY-users")},
 		{intents: marked("CANARY-users"), do: checkHashes(0), want: events("resolved changed > device device_fixed")},
 	})

@@ -119,8 +119,12 @@ func (t *Tracker) Roots(staged intentcache.Snapshot) []string {
 			roots = append(roots, document.Roots...)
 		}
 	}
+	for i, root := range roots {
+		roots[i] = t.Target.Platform.Schema().Unmask(root)
+	}
 	slices.Sort(roots)
-	return slices.Compact(roots)
+	// A root that is still masked is known again when its intent has been read.
+	return slices.DeleteFunc(slices.Compact(roots), model.HoldsMask)
 }
 
 // ObserveIntents takes in what the intents now say. It reports whether that is news, which ApplyIntent must then be given.
@@ -184,7 +188,7 @@ func (t *Tracker) complete(d *Drift, e *assess.Expectation) *pb.Finding {
 
 // upsert records a drift as open.
 func (t *Tracker) upsert(tx *alerts.Tx, d *Drift) {
-	tx.Upsert(t.complete(d, t.claims), d.Path.Exact(), d.digest)
+	tx.Upsert(t.complete(d, t.claims), t.storedNode(d), d.digest)
 }
 
 // grade gives a drift the severity that follows from its cause and the policy.
@@ -196,5 +200,7 @@ func (t *Tracker) grade(d *Drift) {
 // Tree returns the latest tree that was compared. It is absent before the first.
 func (t *Tracker) Tree() model.Node { return t.tree }
 
-// MaskedTree returns that tree as it may be stored, without the values that Terraform marks as sensitive.
-func (t *Tracker) MaskedTree() model.Node { return t.expectation().MaskSensitive(t.tree) }
+// Storable returns that tree as it may be stored. It reports false while it is not known which values are sensitive.
+func (t *Tracker) Storable() (assess.Storable, bool) {
+	return t.expectation().Storable(t.tree), len(t.secrets.missing) == 0
+}

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
 	"github.com/netdrift/netdrift/internal/platform"
 	"github.com/netdrift/netdrift/internal/store"
-	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -54,15 +54,15 @@ type Series struct {
 	waiting []reading // The lock of Configs guards it.
 
 	// Only Run uses these. The tree shares its memory with the live one.
-	stored  model.Node
+	stored  assess.Storable
 	digest  digest
 	wholeAt time.Time
 	deltas  int
 }
 
 type reading struct {
-	tree model.Node
-	at   time.Time
+	config assess.Storable
+	at     time.Time
 }
 
 // Series starts the versions of a target, for as long as this instance watches it.
@@ -70,15 +70,15 @@ func (c *Configs) Series(target string, p platform.Platform) *Series {
 	return &Series{configs: c, target: target, platform: p}
 }
 
-// Add has a tree stored as the target's configuration from a time on. It must hold no secret. Add does not block.
-func (s *Series) Add(tree model.Node, at time.Time) {
+// Add has the target's configuration stored, as it is from a time on. It does not block.
+func (s *Series) Add(config assess.Storable, at time.Time) {
 	c := s.configs
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(s.waiting) == 0 {
 		c.queue = append(c.queue, s)
 	}
-	s.waiting = append(s.waiting[:min(len(s.waiting), maxQueued-1)], reading{tree, at})
+	s.waiting = append(s.waiting[:min(len(s.waiting), maxQueued-1)], reading{config, at})
 	wait.Signal(c.woken)
 }
 
@@ -130,25 +130,25 @@ func (c *Configs) Run(ctx context.Context) {
 }
 
 func (s *Series) store(ctx context.Context, r reading) error {
-	content, err := s.platform.Encode(r.tree)
+	content, err := r.config.Encode(s.platform)
 	if err != nil {
 		s.configs.logger.Error("a configuration cannot be encoded for the history", "target", s.target, "err", err)
 		return nil // Another attempt would fail alike.
 	}
 	subject, sum := pb.Token(s.target), digestOf(content)
-	if !s.stored.Exists() {
+	if !s.stored.Tree.Exists() {
 		if err := s.resume(ctx, subject); err != nil {
 			return err
 		}
 	}
 	recent := r.at.Sub(s.wholeAt) < wholeEvery-48*time.Hour // A watched target is added at least daily.
 	if recent && sum == s.digest {
-		s.stored = r.tree
+		s.stored = r.config
 		return nil
 	}
 	var base []byte
-	if recent && s.stored.Exists() && s.deltas < maxDeltas {
-		base, _ = s.platform.Encode(s.stored) // It has been encoded before, and the digest is checked.
+	if recent && s.stored.Tree.Exists() && s.deltas < maxDeltas {
+		base, _ = s.stored.Encode(s.platform) // It has been encoded before, and the digest is checked.
 	}
 	if digestOf(base) != s.digest {
 		base = nil
@@ -158,10 +158,10 @@ func (s *Series) store(ctx context.Context, r reading) error {
 		err = s.configs.log.Append(ctx, entries[i])
 	}
 	if err != nil {
-		s.stored = model.Node{} // The write may have arrived all the same.
+		s.stored = assess.Storable{} // The write may have arrived all the same.
 		return err
 	}
-	s.stored, s.digest = r.tree, sum
+	s.stored, s.digest = r.config, sum
 	s.deltas++
 	if base == nil {
 		s.wholeAt, s.deltas = r.at, 0

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/history"
 	"github.com/netdrift/netdrift/internal/platform/iosxe"
@@ -220,7 +221,7 @@ func TestEveryVersionOfAConfigurationComesBack(t *testing.T) {
 		if i == 3 {
 			series = configs.Series("r1", p) // The daemon has restarted.
 		}
-		series.Add(named(i), at(i))
+		series.Add(assess.Storable{Tree: named(i)}, at(i))
 		testenv.Eventually(t, "it is stored", func() bool {
 			_, readAt, err := configs.At(t.Context(), "r1", at(i))
 			return err == nil && readAt.Equal(at(i))

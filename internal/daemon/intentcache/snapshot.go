@@ -72,7 +72,10 @@ type Snapshot struct {
 
 // Same reports whether two snapshots declare the same, whatever their serials.
 func (s Snapshot) Same(other Snapshot) bool {
-	return maps.EqualFunc(s.Documents, other.Documents, func(a, b PackedIntent) bool { return bytes.Equal(a.Data, b.Data) })
+	return maps.EqualFunc(s.Documents, other.Documents, func(a, b PackedIntent) bool {
+		// A stored copy has masks in the roots that sensitive values name, so those may not have been read.
+		return bytes.Equal(a.Data, b.Data) && slices.ContainsFunc(a.Roots, model.HoldsMask) == slices.ContainsFunc(b.Roots, model.HoldsMask)
+	})
 }
 
 // UpdatePlaces gives the snapshot's line numbers to an expectation that declares the same.

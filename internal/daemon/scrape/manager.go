@@ -170,6 +170,9 @@ func configured(c *config.Config) map[alerts.Key]taskSpec {
 	for i := range c.Targets {
 		specs[alerts.TargetKey(c.Targets[i].Name)] = taskSpec{target: &c.Targets[i]}
 	}
+	for _, name := range c.AwaitedTargets() {
+		specs[alerts.TargetKey(name)] = taskSpec{awaited: true}
+	}
 	for _, in := range c.Intents {
 		specs[alerts.IntentKey(in.Name)] = taskSpec{intent: in.Name}
 	}
@@ -204,7 +207,7 @@ func (m *Manager) wanted(stored []alerts.Key) map[alerts.Key]taskSpec {
 func (m *Manager) runningTask(key alerts.Key) *task {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if t := m.tasks[key]; t != nil && t.stop != nil && !t.retires() {
+	if t := m.tasks[key]; t != nil && t.stop != nil && !t.retires() && !t.awaited {
 		return t
 	}
 	return nil

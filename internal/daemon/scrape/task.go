@@ -2,9 +2,13 @@ package scrape
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/netdrift/netdrift/alerts"
+	"github.com/netdrift/netdrift/internal/assess"
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/daemon/wait"
 )
@@ -15,13 +19,15 @@ const (
 	retryAfter      = time.Second
 )
 
-// taskSpec says what a task does: it watches a target, announces an intent's health, or with neither, retires a record.
+// taskSpec says what a task does. It watches a target, announces an intent's health, or keeps the findings of a target
+// whose row in the inventory is awaited. With none of these, it retires a record.
 type taskSpec struct {
-	target *config.Target
-	intent string
+	target  *config.Target
+	intent  string
+	awaited bool
 }
 
-func (s taskSpec) retires() bool { return s.target == nil && s.intent == "" }
+func (s taskSpec) retires() bool { return s == taskSpec{} }
 
 func (s taskSpec) equal(other taskSpec) bool {
 	if s.target == nil || other.target == nil {
@@ -86,9 +92,28 @@ func (t *task) work(ctx context.Context) error {
 	case t.retires():
 		t.retireAgain, err = record.Retire(ctx)
 		return err
+	case t.awaited:
+		awaitRow(ctx, record)
+		return nil
 	case t.target == nil:
 		t.announce(ctx, record, since)
 		return nil
 	}
 	return t.watch(ctx, record, since)
+}
+
+var errNoRow = errors.New("the inventory has no usable row for it now, which may be a mistake")
+
+// awaitRow shows a target as unknown, with the findings that it had.
+func awaitRow(ctx context.Context, record *alerts.Record) {
+	record.Update(time.Now(), func(tx *alerts.Tx) {
+		if status := proto.CloneOf(tx.Status()); status != nil {
+			assess.Conclude(status, assess.Evidence{ReadError: errNoRow})
+			tx.SetStatus(status)
+		}
+	})
+	select {
+	case <-ctx.Done():
+	case <-record.Lost():
+	}
 }

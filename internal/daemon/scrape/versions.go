@@ -48,10 +48,14 @@ func (v *versions) add(now time.Time, tracker *drift.Tracker) drift.Next {
 	if next := v.addedAt.Add(versionGap); now.Before(next) {
 		return drift.Next{At: next}
 	}
+	storable, ok := tracker.Storable()
+	if !ok {
+		return drift.Next{}
+	}
 	if !v.limiter.AllowN(now, 1) {
 		return drift.Next{At: now.Add(versionEvery)}
 	}
-	v.series.Add(tracker.MaskedTree(), v.latestAt)
+	v.series.Add(storable, v.latestAt)
 	v.added, v.addedAt, v.latest = tree, now, model.Node{}
 	return drift.Next{}
 }

@@ -72,7 +72,7 @@ func (s *storm) deleteStream() {
 	s.changeSome()
 }
 
-// halfWriteInventory cuts the file between two rows. A running daemon keeps its targets, and one that starts cannot know of them.
+// halfWriteInventory cuts the file between two rows. A running daemon keeps its targets, and one that starts keeps their findings.
 func (s *storm) halfWriteInventory() {
 	s.writeInventory(s.routers[:len(s.routers)/2])
 	for _, d := range s.daemons {
@@ -82,7 +82,14 @@ func (s *storm) halfWriteInventory() {
 	}
 	s.awaitWatched()
 	s.whileStopped(s.changeSome)
-	s.awaitEvent(pb.TypeTargetRemoved, "")
+	for _, d := range s.daemons {
+		await(s.t, func() error {
+			return unless(d.metrics()[`netdrift_inventory_targets{state="kept"}`] > 0, "%s awaits no target", d.name)
+		})
+	}
 	s.changeSome()
 	s.writeInventory(s.routers)
+	s.awaitWatched()
+	check(s.t, s.events.catchUp())
+	check(s.t, unless(len(s.events.heard(pb.TypeTargetRemoved)) == 0, "a target was removed"))
 }

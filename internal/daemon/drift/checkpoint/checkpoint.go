@@ -116,7 +116,7 @@ func (c *Checkpoint) Applied(tx *alerts.Tx) intentcache.Snapshot {
 }
 
 // SetApplied stores the applied intent. A Save must follow.
-func (c *Checkpoint) SetApplied(tx *alerts.Tx, applied intentcache.Snapshot) {
+func (c *Checkpoint) SetApplied(tx *alerts.Tx, applied intentcache.Snapshot, masker model.Masker) {
 	for name := range tx.Checkpoint() {
 		if strings.HasPrefix(name, documentPrefix) {
 			tx.Save(name, nil)
@@ -125,7 +125,7 @@ func (c *Checkpoint) SetApplied(tx *alerts.Tx, applied intentcache.Snapshot) {
 	c.Documents = nil
 	for i, name := range applied.Names() {
 		d := applied.Documents[name]
-		c.Documents = append(c.Documents, document{name.Intent, name.Document, d.Serial, d.Roots})
+		c.Documents = append(c.Documents, document{name.Intent, name.Document, d.Serial, masker.MaskAll(d.Roots)})
 		tx.Save(documentPrefix+strconv.Itoa(i), d.Data)
 	}
 }
@@ -133,19 +133,21 @@ func (c *Checkpoint) SetApplied(tx *alerts.Tx, applied intentcache.Snapshot) {
 // ParseWithdrawals must wait for a read, since a path may lead through nodes that only the device has shown.
 func (c *Checkpoint) ParseWithdrawals(root *model.Schema) (withdrawals []model.Withdrawal) {
 	for _, w := range c.Withdrawals {
-		if path, err := root.ParseExact(w.Node); err == nil {
+		if path, err := root.ParseExact(root.Unmask(w.Node)); err == nil {
 			owner := &model.Owner{Intent: w.Intent, Document: w.Document, Address: w.Resource}
-			withdrawals = append(withdrawals, model.Withdrawal{Path: path, Value: w.Value, Owner: owner, Attribute: w.Attribute})
+			withdrawals = append(withdrawals, model.Withdrawal{Path: path, Value: root.Unmask(w.Value), Owner: owner, Attribute: w.Attribute})
 		}
 	}
 	return withdrawals
 }
 
 // SetWithdrawals replaces the withdrawals.
-func (c *Checkpoint) SetWithdrawals(withdrawals []model.Withdrawal) {
+func (c *Checkpoint) SetWithdrawals(withdrawals []model.Withdrawal, masker model.Masker) {
 	c.Withdrawals = nil
 	for _, w := range withdrawals {
-		c.Withdrawals = append(c.Withdrawals, withdrawal{w.Path.Exact(), w.Value, w.Owner.Intent, w.Owner.Document, w.Owner.Address, w.Attribute})
+		c.Withdrawals = append(c.Withdrawals, withdrawal{
+			masker.Mask(w.Path.Exact()), masker.Mask(w.Value), w.Owner.Intent, w.Owner.Document, w.Owner.Address, w.Attribute,
+		})
 	}
 }
 

@@ -53,6 +53,10 @@ func (w *world) Get(_ context.Context, key string) ([]byte, uint64, error) {
 	return w.values[key], w.revisions[key], nil
 }
 
+func (w *world) PutWithTail(ctx context.Context, key string, value []byte, tail [][]byte, revision uint64) (uint64, error) {
+	return w.Put(ctx, key, slices.Concat(value, slices.Concat(tail...)), revision)
+}
+
 func (w *world) Put(_ context.Context, key string, value []byte, revision uint64) (uint64, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
@@ -28,6 +29,10 @@ func (w *slowWorld) busy(ctx context.Context, calls *struct{ now, most int }, ta
 	case <-ctx.Done():
 	}
 	return ctx.Err()
+}
+
+func (w *slowWorld) PutWithTail(ctx context.Context, key string, value []byte, tail [][]byte, revision uint64) (uint64, error) {
+	return w.Put(ctx, key, slices.Concat(value, slices.Concat(tail...)), revision)
 }
 
 func (w *slowWorld) Put(ctx context.Context, key string, value []byte, revision uint64) (uint64, error) {

@@ -25,6 +25,8 @@ import (
 // Store holds values under keys of two tokens, such as target.r1. Get gives no value for a damaged key.
 type Store interface {
 	silence.Bucket
+	// PutWithTail is Put of the value followed by the pieces of a tail, which seldom changes.
+	PutWithTail(ctx context.Context, key string, value []byte, tail [][]byte, revision uint64) (uint64, error)
 	// Watch names each key of those kinds, at first and whenever it changes, until ctx ends or it fails.
 	Watch(ctx context.Context, kinds []string, changed func(key string, revision uint64)) error
 }

@@ -3,7 +3,6 @@ package alerts
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -91,7 +90,7 @@ func (r *Record) store() (batch []*pb.Event, more bool, err error) {
 	return batch, more, err
 }
 
-func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
+func (r *Record) takeWork() (value *encoded, batch []*pb.Event, more bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stored := r.stored
@@ -129,13 +128,6 @@ func (r *Record) takeWork() (value []byte, batch []*pb.Event, more bool) {
 	return value, slices.Clone(stored.Outbox[:offered]), true
 }
 
-// marshal returns the record as it is stored. The caller holds r.mu.
-func (r *Record) marshal() ([]byte, error) {
-	r.stored.Entries = slices.Collect(maps.Values(r.entries))
-	defer func() { r.stored.Entries = nil }()
-	return proto.Marshal(r.stored)
-}
-
 // saveLast stores what changed while the last flush was waiting for an absent broker.
 func (r *Record) saveLast() {
 	r.mu.Lock()
@@ -151,7 +143,7 @@ func (r *Record) saveLast() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), lastSaveTimeout)
 	defer cancel()
 	// If this fails, the next holder finds the drift again.
-	if revision, err := r.manager.store.Put(ctx, string(r.key), value, r.revision.Load()); err == nil {
+	if revision, err := r.put(ctx, value); err == nil {
 		r.revision.Store(revision)
 	}
 }
@@ -168,9 +160,9 @@ func (r *Record) overflows(waiting []*pb.Event) bool {
 }
 
 // save writes the record unless another instance has taken it over.
-func (r *Record) save(value []byte) error {
+func (r *Record) save(value *encoded) error {
 	started := time.Now()
-	revision, err := r.manager.store.Put(r.ctx, string(r.key), value, r.revision.Load())
+	revision, err := r.put(r.ctx, value)
 	if err == nil {
 		r.revision.Store(revision)
 		r.savedAt = started

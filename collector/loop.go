@@ -76,6 +76,7 @@ type Collector struct {
 	mu       sync.Mutex
 	roots    []string
 	stale    map[string]bool // the roots to read again
+	endWatch context.CancelCauseFunc
 	reading  Reading
 	authors  []string
 	authorAt time.Time
@@ -88,7 +89,7 @@ func New(source Source, roots []string, options Options) *Collector {
 	return &Collector{
 		source: source, options: options, roots: roots,
 		changed: make(chan struct{}, 1), refresh: make(chan struct{}, 1), rewatch: make(chan struct{}, 1),
-		hasStale: make(chan struct{}, 1),
+		hasStale: make(chan struct{}, 1), endWatch: func(error) {},
 	}
 }
 
@@ -116,6 +117,7 @@ func (c *Collector) SetRoots(roots []string) {
 	if !slices.Equal(roots, c.roots) {
 		c.roots = roots
 		signal(c.rewatch)
+		c.endWatch(errRootsChanged)
 	}
 }
 
@@ -201,10 +203,7 @@ func (c *Collector) read(ctx context.Context, semaphore chan struct{}) bool {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if tree.Same(c.reading.Tree) {
-		tree = c.reading.Tree // The baseline and the history hold this one, and a copy would double the memory.
-	}
-	c.reading.Tree, c.reading.Err, c.reading.Started = tree, err, started
+	c.reading.Tree, c.reading.Err, c.reading.Started = tree.Sharing(c.reading.Tree), err, started
 	c.reading.roots = c.newRootTimes(roots)
 	if err != nil {
 		c.reading.Tree = model.Node{}
@@ -259,25 +258,22 @@ func (c *Collector) watch(ctx context.Context) {
 }
 
 func (c *Collector) watchOnce(ctx context.Context) (rootsChanged bool, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	c.mu.Lock()
+	select {
+	case <-c.rewatch:
+	default:
+	}
 	roots := c.roots
+	c.endWatch = cancel
 	c.mu.Unlock()
 
-	ctx, cancel := context.WithCancel(ctx)
-	interrupted := make(chan bool, 1)
-	go func() {
-		defer cancel()
-		select {
-		case <-c.rewatch:
-			interrupted <- true
-		case <-ctx.Done():
-			interrupted <- false
-		}
-	}()
 	err = c.source.Watch(ctx, roots, sink{c})
-	cancel()
-	return <-interrupted, err
+	return errors.Is(context.Cause(ctx), errRootsChanged), err
 }
+
+var errRootsChanged = errors.New("the roots have changed")
 
 type sink struct{ *Collector }
 

@@ -168,6 +168,43 @@ func (b *block) put(index int, id string, raw []byte, below *block, level int) b
 	return next
 }
 
+func (b *block) sharing(other *block) *block {
+	switch {
+	case b == nil || other == nil || b.isSplit() != other.isSplit():
+		return b
+	case b.hash == other.hash:
+		return other
+	}
+	shared := *b
+	shared.blocks = slices.Clone(b.blocks)
+	if b.isSplit() {
+		for i, bucket := range b.blocks {
+			shared.blocks[i] = bucket.sharing(other.blocks[i])
+		}
+		return &shared
+	}
+	next := 0
+	b.each(func(r record, below *block) bool {
+		if below != nil {
+			_, namesake, _ := other.find(r.index(), r.id, 0)
+			shared.blocks[next] = below.sharing(namesake)
+			next++
+		}
+		return true
+	})
+	return &shared
+}
+
+func (b *block) size() (bytes int) {
+	if b == nil {
+		return 0
+	}
+	for _, below := range b.blocks {
+		bytes += below.size()
+	}
+	return bytes + len(b.records)
+}
+
 func countNested(records string) (count int) {
 	for records != "" {
 		r := firstRecord(records)

@@ -55,6 +55,13 @@ func (n Node) Merge(other Node) Node {
 	return n
 }
 
+// Sharing returns n in the memory of other, wherever the two hold the same. A tree that has been read again
+// then costs only its differences, while a baseline or the history still holds the one before.
+func (n Node) Sharing(other Node) Node {
+	n.block = n.block.sharing(other.block)
+	return n
+}
+
 // positioned gives an entry of an ordered list the place that it has below n, or else the last.
 func (n Node) positioned(child Node) Node {
 	if !child.Schema.Ordered {

@@ -56,6 +56,9 @@ func (n Node) Place() int { return n.place }
 // HasChildren reports whether anything lies below n.
 func (n Node) HasChildren() bool { return n.block != nil || n.body != "" && n.Schema.Shape != Leaf }
 
+// Size returns about how many bytes are packed below n.
+func (n Node) Size() int { return len(n.body) + n.block.size() }
+
 // Same reports cheaply whether two nodes hold the same below them. It may miss that equal ones are.
 func (n Node) Same(other Node) bool {
 	if n.block != nil && other.block != nil {

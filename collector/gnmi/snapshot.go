@@ -54,12 +54,12 @@ func (s *source) snapshot(root string, updates []gnmiclient.Change, sampled bool
 		}
 		tree = tree.Merge(part)
 	}
-	next := snapshot{digest: hash.Sum64(), tree: tree}
+	next := snapshot{digest: hash.Sum64(), tree: tree.Sharing(last.tree)}
 	if !sampled {
 		next.overtaken = last.digest
 	}
 	s.known[root] = next
-	return tree, seen && !tree.Same(last.tree), nil
+	return next.tree, seen && !tree.Same(last.tree), nil
 }
 
 // decode places an update by its own path, which need not be the one that was asked for.

@@ -102,7 +102,7 @@ func (s *source) read(ctx context.Context, roots []string) (model.Node, error) {
 		if err != nil {
 			return model.Node{}, err
 		}
-		s.digest, s.tree = digest, tree
+		s.digest, s.tree = digest, tree.Sharing(s.tree)
 	}
 	return s.tree, s.decoder.CheckComplete(s.tree)
 }

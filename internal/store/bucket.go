@@ -1,8 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -10,24 +10,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/s2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/netdrift/netdrift/internal/config"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
-)
-
-// The first byte of a value says what follows.
-const (
-	formatWhole   = 1 // the content, compressed with S2
-	formatChunked = 2 // "NAME COUNT": the same lies under the keys chunk.KEY.NAME.0 and so on
-	chunkSize     = 512 << 10
 )
 
 // Bucket holds values of any size, written by compare-and-swap.
@@ -37,7 +28,7 @@ type Bucket struct {
 	replicas int
 	existed  bool // so its absence is a loss; only open uses it
 	handles  atomic.Pointer[bucketHandles]
-	chunked  sync.Map // keys that may have chunks
+	chunked  sync.Map // from a key that may have chunks to the chunksOf its latest revision
 	damaged  atomic.Uint64
 	syncer   *syncer // It is nil where NATS is another's to run.
 }
@@ -178,122 +169,44 @@ func (b *Bucket) Get(ctx context.Context, key string) (value []byte, revision ui
 		}
 		// Chunks vanish when their value is replaced, so only a second failure of one revision is damage.
 		revision = entry.Revision()
-		value, err = b.unpack(ctx, key, entry.Value())
+		value, err = b.unpack(ctx, key, revision, entry.Value())
 		if !errors.Is(err, errDamaged) {
 			return value, revision, err
 		}
 	}
 }
 
-var errDamaged = errors.New("damaged")
-
-func (b *Bucket) unpack(ctx context.Context, key string, stored []byte) ([]byte, error) {
-	if len(stored) == 0 || stored[0] == 0 {
-		return nil, errDamaged
-	}
-	packed := stored[1:]
-	switch stored[0] {
-	case formatWhole:
-	case formatChunked:
-		var err error
-		packed, err = b.getChunks(ctx, key, string(packed))
-		if err != nil {
-			return nil, err
-		}
-	default:
-		return nil, fmt.Errorf("the stored value %s has format %d, which needs a newer release", key, stored[0])
-	}
-	value, err := s2.Decode(nil, packed)
-	if err != nil {
-		return nil, errDamaged
-	}
-	return value, nil
-}
-
-func (b *Bucket) getChunks(ctx context.Context, key, head string) (packed []byte, err error) {
-	b.chunked.Store(key, true)
-	name, number, _ := strings.Cut(head, " ")
-	count, _ := strconv.Atoi(number)
-	for i := 0; i < count && err == nil; i++ {
-		err = b.with(ctx, func(ctx context.Context, kv *bucketHandles) error {
-			chunk, err := kv.Get(ctx, chunkKey(key, name, i))
-			if err == nil {
-				packed = append(packed, chunk.Value()...)
-			}
-			return err
-		})
-	}
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return nil, errDamaged
-	}
-	return packed, err
-}
-
-func chunkKey(key, name string, i int) string {
-	return "chunk." + key + "." + name + "." + strconv.Itoa(i)
-}
-
 // Put writes a value if the key is at that revision, or absent for 0, and returns the new revision.
 func (b *Bucket) Put(ctx context.Context, key string, value []byte, revision uint64) (next uint64, err error) {
-	stored := make([]byte, 1+s2.MaxEncodedLen(len(value)))
-	stored[0] = formatWhole
-	stored = stored[:1+len(s2.Encode(stored[1:], value))]
-	var firstChunk uint64
-	if len(stored) > chunkSize {
-		stored, firstChunk, err = b.putChunks(ctx, key, stored[1:])
-		if err != nil {
-			return 0, err
-		}
-	}
-	err = b.write(ctx, func(ctx context.Context, kv *bucketHandles) (err error) {
-		if revision == 0 {
-			next, err = kv.Create(ctx, key, stored)
-		} else {
-			next, err = kv.Update(ctx, key, stored, revision)
-		}
-		return err
-	})
-	if err == nil && firstChunk > 0 {
-		b.dropChunks(ctx, key, firstChunk)
-	} else if err == nil {
-		b.dropAllChunks(ctx, key, next)
-	}
-	return next, err
+	return b.PutWithTail(ctx, key, value, nil, revision)
 }
 
-func (b *Bucket) putChunks(ctx context.Context, key string, packed []byte) (head []byte, first uint64, err error) {
-	b.chunked.Store(key, true)
-	name, count := rand.Text(), 0
-	for chunk := range slices.Chunk(packed, chunkSize) {
-		err := b.with(ctx, func(ctx context.Context, kv *bucketHandles) error {
-			revision, err := kv.Put(ctx, chunkKey(key, name, count), chunk)
-			if count == 0 {
-				first = revision
+// PutWithTail is Put for a value whose end is large and seldom changes. The tail is written only when it has changed.
+// Get returns the value with all pieces of the tail after it.
+func (b *Bucket) PutWithTail(ctx context.Context, key string, value []byte, tail [][]byte, revision uint64) (next uint64, err error) {
+	had := b.chunksAt(key, revision)
+	stored, has, err := b.pack(ctx, key, value, tail, had)
+	if err == nil {
+		err = b.write(ctx, func(ctx context.Context, kv *bucketHandles) (err error) {
+			if revision == 0 {
+				next, err = kv.Create(ctx, key, stored)
+			} else {
+				next, err = kv.Update(ctx, key, stored, revision)
 			}
 			return err
 		})
-		if err != nil {
-			return nil, 0, err
-		}
-		count++
 	}
-	return fmt.Appendf([]byte{formatChunked}, "%s %d", name, count), first, nil
-}
-
-func (b *Bucket) dropAllChunks(ctx context.Context, key string, before uint64) {
-	if _, had := b.chunked.LoadAndDelete(key); had {
-		b.dropChunks(ctx, key, before)
+	if err != nil && has.name != "" {
+		b.chunked.LoadOrStore(key, chunksOf{}) // The next write removes them.
 	}
-}
-
-// dropChunks removes the chunks that were written before a revision. Any that it misses go with the key's next write.
-func (b *Bucket) dropChunks(ctx context.Context, key string, before uint64) {
-	err := b.with(ctx, func(ctx context.Context, kv *bucketHandles) error {
-		return kv.stream.Purge(ctx, jetstream.WithPurgeSubject(b.subject("chunk."+key+".>")), jetstream.WithPurgeSequence(before))
-	})
 	if err != nil {
-		b.chunked.Store(key, true)
+		return 0, err
 	}
+	if _, mayHaveChunks := b.chunked.Load(key); mayHaveChunks && (has.name == "" || has.name != had.name) {
+		b.dropChunks(ctx, key, has.name, cmp.Or(has.first, next))
+	}
+	b.noteChunks(key, next, has)
+	return next, nil
 }
 
 // Delete removes a key if it is at that revision.
@@ -301,8 +214,8 @@ func (b *Bucket) Delete(ctx context.Context, key string, revision uint64) error 
 	err := b.write(ctx, func(ctx context.Context, kv *bucketHandles) error {
 		return kv.Delete(ctx, key, jetstream.LastRevision(revision))
 	})
-	if err == nil {
-		b.dropAllChunks(ctx, key, revision)
+	if _, mayHaveChunks := b.chunked.LoadAndDelete(key); err == nil && mayHaveChunks {
+		b.dropChunks(ctx, key, "", revision)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,19 +54,56 @@ func TestValuesOfAnySizeAreSwappedWhole(t *testing.T) {
 	}
 }
 
+func TestATailIsWrittenOnlyWhenItChanges(t *testing.T) {
+	dir := openDir(t, t.TempDir())
+	bucket := must(OpenPrivate(dir, quiet))
+	defer func() { bucket.Close() }()
+	var revision uint64
+	put := func(head []byte, tail ...[]byte) (chunks []string) {
+		t.Helper()
+		revision = must(bucket.PutWithTail(t.Context(), "target.a", head, tail, revision))
+		if got, _, err := bucket.Get(t.Context(), "target.a"); err != nil || !bytes.Equal(got, slices.Concat(head, slices.Concat(tail...))) {
+			t.Fatalf("%d bytes came back: %v", len(got), err)
+		}
+		return must(bucket.Keys(t.Context(), "chunk"))
+	}
+	large := make([]byte, chunkSize)
+	must(rand.Read(large))
+
+	first := put([]byte("one"), []byte("tail"), large)
+	bucket.Close()
+	bucket = must(OpenPrivate(dir, quiet))
+	_, revision, _ = bucket.Get(t.Context(), "target.a")
+	if again := put([]byte("two"), []byte("tail"), large); len(first) != 2 || !slices.Equal(again, first) {
+		t.Errorf("the same tail was in %q, and after a restart is in %q", first, again)
+	}
+	if _, err := bucket.PutWithTail(t.Context(), "target.a", nil, [][]byte{[]byte("an earlier holder's")}, revision-1); err == nil {
+		t.Fatal("a write at the wrong revision went through")
+	}
+	if chunks := put([]byte("three"), []byte("other")); len(chunks) != 1 {
+		t.Errorf("another tail left %q", chunks)
+	}
+	if chunks := put(large, []byte("other")); len(chunks) != 2 {
+		t.Errorf("a large head left %q", chunks)
+	}
+	if chunks := put([]byte("four")); len(chunks) != 0 {
+		t.Errorf("no tail left %q", chunks)
+	}
+}
+
 func TestDamageIsPassedOverAndANewerFormatIsNot(t *testing.T) {
 	bucket := must(OpenPrivate(openDir(t, t.TempDir()), quiet))
 	defer bucket.Close()
 	kv := bucket.handles.Load()
-	for _, stored := range []string{"\x01\xff\xff", "\x02gone 2"} {
+	for _, stored := range []string{"\x01\xff\xff", "\x02gone 2", "\x03gone 1\n"} {
 		written := must(kv.Put(t.Context(), "target.a", []byte(stored)))
 		if value, revision, err := bucket.Get(t.Context(), "target.a"); value != nil || revision != written || err != nil {
 			t.Errorf("%q gave %q at %d: %v", stored, value, revision, err)
 		}
 	}
-	must(kv.Put(t.Context(), "target.a", []byte{3}))
-	if _, _, err := bucket.Get(t.Context(), "target.a"); err == nil || bucket.Damaged() != 2 {
-		t.Errorf("format 3 gave %v, and %d count as damaged", err, bucket.Damaged())
+	must(kv.Put(t.Context(), "target.a", []byte{4}))
+	if _, _, err := bucket.Get(t.Context(), "target.a"); err == nil || bucket.Damaged() != 3 {
+		t.Errorf("format 4 gave %v, and %d count as damaged", err, bucket.Damaged())
 	}
 }
 

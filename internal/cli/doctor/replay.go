@@ -246,6 +246,7 @@ func playOverHTTPS(server *https.Server, e *Endpoint, t *config.Target) error {
 			return false
 		case failure == timedOut:
 			<-r.Context().Done()
+			panic(http.ErrAbortHandler) // An empty answer could still get through.
 		case statuses[failure] != 0:
 			w.WriteHeader(statuses[failure])
 			fmt.Fprint(w, `{"imdata": []}`)

@@ -177,7 +177,10 @@ func TestFailover(t *testing.T) {
 	mustFind(t, client, tenant)
 
 	// One that hangs past the caller's deadline is not asked first the next time.
-	fabric.Controllers[1].Intercept(func(_ http.ResponseWriter, r *http.Request) bool { <-r.Context().Done(); return true })
+	fabric.Controllers[1].Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		<-r.Context().Done()
+		panic(http.ErrAbortHandler) // An empty answer could still get through.
+	})
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := client.Get(ctx, tenant); !errors.Is(err, context.DeadlineExceeded) {

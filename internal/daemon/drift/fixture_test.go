@@ -226,6 +226,10 @@ func (f *fixture) Get(_ context.Context, key string) ([]byte, uint64, error) {
 	return f.values[key], f.revision, nil
 }
 
+func (f *fixture) PutWithTail(ctx context.Context, key string, value []byte, tail [][]byte, revision uint64) (uint64, error) {
+	return f.Put(ctx, key, slices.Concat(value, slices.Concat(tail...)), revision)
+}
+
 func (f *fixture) Put(_ context.Context, key string, value []byte, _ uint64) (uint64, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -195,7 +195,7 @@ func viaUpdates(tree model.Node) (model.Node, error) {
 	ends(nil, tree, func(path model.Path, node model.Node) {
 		value := xe.EncodeJSON(node)
 		if node.Schema.Shape == model.LeafList {
-			value = new(jsonEncoder).appendArray(nil, entriesOf(tree.At(path.Parent()), node.Schema))
+			value = new(jsonEncoder).encodeArray(entriesOf(tree.At(path.Parent()), node.Schema))
 		}
 		at, err := xe.Schema().ParsePath(xe.WirePath(path))
 		if err == nil {

@@ -124,8 +124,10 @@ func (p *Platform) DecodeAt(tree model.Node, path model.Path, value []byte) (mod
 	if last.Schema.IsKey() {
 		return tree.With(path.Parent().Parent(), existingOrEmpty(tree, path.Parent())), nil
 	}
-	if text, ok := plainScalar(value); ok && last.Schema.Shape == model.Leaf && last.Schema.Parent().Name != eemVariables {
-		return tree.With(path.Parent(), last.Schema.Leaf(string(text))), nil
+	if last.Schema.Shape == model.Leaf && last.Schema.Parent().Name != eemVariables {
+		if text, ok := plainScalar(value); ok {
+			return tree.With(path.Parent(), last.Schema.Leaf(string(text))), nil
+		}
 	}
 	holder, err := p.decodeContent(last, value, false)
 	if err != nil {

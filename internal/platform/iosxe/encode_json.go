@@ -1,6 +1,7 @@
 package iosxe
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,7 +36,7 @@ func (e *jsonEncoder) document(tree model.Node) (text jsontext.Value, isJSON boo
 	text = jsontext.Value(`{"` + NativeRoot + `":{}}`)
 	switch {
 	case tree.HasChildren():
-		text = e.appendNode(nil, tree)
+		text = e.encode(tree)
 	case cli.Exists():
 		return []byte(running.Encode(cli)), false
 	}
@@ -51,108 +52,139 @@ func (*Platform) EncodeJSON(node model.Node) []byte {
 	if !node.Exists() {
 		return []byte("{}")
 	}
-	return new(jsonEncoder).appendNode(nil, node)
+	return new(jsonEncoder).encode(node)
 }
 
-type jsonEncoder struct {
-	keepsOrder bool
-	open       []model.Node // the children of each node that is being written
-	members    map[*model.Schema]jsonMember
-}
+type jsonEncoder struct{ keepsOrder bool }
 
-// jsonMember is what the encoder has looked up about a schema node.
+// jsonMember is what the encoder has looked up about a schema node, and about those below it that it has met.
 type jsonMember struct {
-	name []byte // quoted, and with its colon
+	schema *model.Schema
+	name   []byte // quoted, and with its colon
 	leafType
+	children []*jsonMember
+	// objects counts those of this schema that have been begun, and writtenIn is the number of the parent's latest with this member.
+	objects, writtenIn int
 }
 
-func (e *jsonEncoder) member(s *model.Schema) jsonMember {
-	member, known := e.members[s]
-	if !known {
-		if e.members == nil {
-			e.members = map[*model.Schema]jsonMember{}
-		}
-		member = jsonMember{name: append(appendQuoted(nil, wireName(s)), ':')}
-		if holdsValue(s) {
-			member.leafType = typeOfLeaf(s)
-		}
-		e.members[s] = member
-	}
-	return member
-}
-
-// openChildren returns a node's children with the entries of each list together, and in their order.
-func (e *jsonEncoder) openChildren(node model.Node) []model.Node {
-	above := len(e.open)
-	for child := range node.Children() {
-		e.open = append(e.open, child)
-	}
-	children := e.open[above:]
-	if !e.keepsOrder || !areListsTogether(children) {
-		slices.SortFunc(children, model.CompareSiblings)
-	}
-	return children
-}
-
-func areListsTogether(siblings []model.Node) bool {
-	for i := 1; i < len(siblings); i++ {
-		s := siblings[i].Schema
-		isOfList := func(n model.Node) bool { return n.Schema == s }
-		if siblings[i-1].Schema == s && siblings[i-1].Place() > siblings[i].Place() ||
-			siblings[i-1].Schema != s && isList(s) && slices.ContainsFunc(siblings[:i], isOfList) {
-			return false
+func (m *jsonMember) child(s *model.Schema) *jsonMember {
+	for _, child := range m.children {
+		if child.schema == s {
+			return child
 		}
 	}
-	return true
+	child := &jsonMember{schema: s, name: append(appendQuoted(nil, wireName(s)), ':')}
+	if holdsValue(s) {
+		child.leafType = typeOfLeaf(s)
+	}
+	m.children = append(m.children, child)
+	return child
 }
 
-func (e *jsonEncoder) appendNode(to []byte, node model.Node) []byte {
+func (e *jsonEncoder) encode(node model.Node) []byte {
+	top := &jsonMember{schema: node.Schema}
+	if holdsValue(node.Schema) {
+		top.leafType = typeOfLeaf(node.Schema)
+	}
+	// JSON takes about twice a tree's bytes. Growing a large buffer step by step would allocate five times its size.
+	return e.appendNode(make([]byte, 0, node.Size()*5/2), top, node)
+}
+
+// encodeArray returns the entries of one list.
+func (e *jsonEncoder) encodeArray(entries []model.Node) []byte {
+	texts := make([][]byte, len(entries))
+	for i, entry := range entries {
+		texts[i] = e.encode(entry)
+	}
+	return slices.Concat([]byte("["), bytes.Join(texts, []byte(",")), []byte("]"))
+}
+
+func (e *jsonEncoder) appendNode(to []byte, m *jsonMember, node model.Node) []byte {
 	s := node.Schema
 	switch {
 	case holdsValue(s):
-		return e.member(s).appendJSON(to, node.Value())
+		return m.appendJSON(to, node.Value())
 	case s.Shape == model.Presence && !node.HasChildren() && !hasFlag(s, catalog.Container):
 		return append(to, "[null]"...)
 	}
 	to = append(to, '{')
-	start := len(to)
-	appendName := func(s *model.Schema) {
-		if len(to) > start {
-			to = append(to, ',')
+	if s.Shape == model.List {
+		for _, key := range keyLeaves(node.Step) {
+			member := m.child(key.schema)
+			to = append(member.appendJSON(append(to, member.name...), key.value), ',')
 		}
-		to = append(to, e.member(s).name...)
 	}
-	for _, key := range keyLeaves(node.Step) {
-		appendName(key.schema)
-		to = e.member(key.schema).appendJSON(to, key.value)
-	}
-	above := len(e.open)
-	for children := e.openChildren(node); len(children) > 0; {
-		first, n := children[0].Schema, 1
-		for n < len(children) && children[n].Schema == first {
-			n++
-		}
-		appendName(first)
-		if isList(first) {
-			to = e.appendArray(to, children[:n])
-		} else {
-			to = e.appendNode(to, children[0])
-		}
-		children = children[n:]
-	}
-	e.open = e.open[:above]
-	return append(to, '}')
+	to = e.appendChildren(to, m, node)
+	return append(bytes.TrimSuffix(to, []byte(",")), '}')
 }
 
-func (e *jsonEncoder) appendArray(to []byte, entries []model.Node) []byte {
-	to = append(to, '[')
-	for i, entry := range entries {
-		if i > 0 {
-			to = append(to, ',')
-		}
-		to = e.appendNode(to, entry)
+// appendChildren ends each member with a comma.
+func (e *jsonEncoder) appendChildren(to []byte, m *jsonMember, node model.Node) []byte {
+	// What follows may start again, which a device could nest without end in nodes that no model has.
+	if !e.keepsOrder || node.Schema.Adopted() {
+		return e.appendAll(to, m, node.Sorted())
 	}
-	return append(to, ']')
+	object := jsonObject{text: to}
+	m.objects++
+	for child := range node.Children() {
+		member := m.child(child.Schema)
+		if member != object.open && member.writtenIn == m.objects || member == object.open && child.Place() < object.place {
+			return e.appendAll(to, m, byList(node))
+		}
+		member.writtenIn = m.objects
+		e.add(&object, member, child)
+	}
+	return object.close()
+}
+
+func (e *jsonEncoder) appendAll(to []byte, m *jsonMember, children []model.Node) []byte {
+	object := jsonObject{text: to}
+	for _, child := range children {
+		e.add(&object, m.child(child.Schema), child)
+	}
+	return object.close()
+}
+
+// byList returns a node's children with the entries of each list together, and otherwise in the order that they have.
+func byList(node model.Node) []model.Node {
+	var lists [][]model.Node
+	for child := range node.Children() {
+		at := slices.IndexFunc(lists, func(list []model.Node) bool { return list[0].Schema == child.Schema })
+		if at < 0 {
+			at, lists = len(lists), append(lists, nil)
+		}
+		lists[at] = append(lists[at], child)
+	}
+	for _, list := range lists {
+		if list[0].Schema.Ordered {
+			slices.SortFunc(list, model.CompareSiblings)
+		}
+	}
+	return slices.Concat(lists...)
+}
+
+// jsonObject is the members of an object as they are written.
+type jsonObject struct {
+	text  []byte
+	open  *jsonMember // the latest, whose list may get more entries
+	place int
+}
+
+func (e *jsonEncoder) add(o *jsonObject, member *jsonMember, child model.Node) {
+	if member != o.open {
+		o.text = append(o.close(), member.name...)
+		if isList(child.Schema) {
+			o.text = append(o.text, '[')
+		}
+	}
+	o.text, o.open, o.place = append(e.appendNode(o.text, member, child), ','), member, child.Place()
+}
+
+func (o *jsonObject) close() []byte {
+	if o.open != nil && isList(o.open.schema) {
+		return append(o.text[:len(o.text)-1], "],"...)
+	}
+	return o.text
 }
 
 func (t leafType) appendJSON(to []byte, value string) []byte {

@@ -93,7 +93,7 @@ func (t *transition) node(path model.Path, from, to model.Node, attributes ...st
 	case to.Exists():
 		t.writesSecret = t.writesSecret || involvesSecret(to)
 		t.config.node(to, attributes...)
-		t.add("update", path, new(jsonEncoder).appendNode(nil, to))
+		t.add("update", path, new(jsonEncoder).encode(to))
 	default:
 		t.config.node(step.Empty(), "xmlns:nc", netconfNamespace, "nc:operation", "remove")
 		t.add("delete", path, nil)
@@ -115,12 +115,12 @@ func (t *transition) list(list model.Path, from, to model.Node) {
 		t.replaced = true
 	case len(moves) > 0 || isLeafList && len(removed) > 0:
 		t.needsSecret = t.needsSecret || slices.ContainsFunc(wanted, involvesSecret)
-		t.add("replace", list, new(jsonEncoder).appendArray(nil, wanted))
+		t.add("replace", list, new(jsonEncoder).encodeArray(wanted))
 		t.replaced = true
 	case isLeafList:
 		added := slices.DeleteFunc(slices.Clone(wanted), func(entry model.Node) bool { return from.Child(entry.Step).Exists() })
 		if len(added) > 0 {
-			t.add("update", list, new(jsonEncoder).appendArray(nil, added))
+			t.add("update", list, new(jsonEncoder).encodeArray(added))
 		}
 		t.replaced = true
 	}

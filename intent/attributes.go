@@ -10,13 +10,13 @@ import (
 	"github.com/netdrift/netdrift/model"
 )
 
-// setAttributes gives a resource a compact copy of its attributes, which must be valid JSON, and the device that they name.
+// setAttributes gives a resource its attributes, which must be valid JSON and are not changed afterwards, and the device that they name.
 func setAttributes(resource *model.Resource, attributes jsontext.Value) error {
 	var named struct {
 		Device any `json:"device"`
 	}
-	compact := withoutSpace(attributes)
-	if attributes.Kind() != '{' || json.Unmarshal(deviceMember(compact), &named) != nil {
+	compact, member := compactAttributes(attributes)
+	if attributes.Kind() != '{' || json.Unmarshal(member, &named) != nil {
 		return fmt.Errorf("%s: its attributes are not an object with distinct names", resource.Address)
 	}
 	resource.Attributes = compact
@@ -27,35 +27,46 @@ func setAttributes(resource *model.Resource, attributes jsontext.Value) error {
 	return nil
 }
 
-// deviceMember cuts a valid, compact object down to a member "device" that is a string, if its names plainly are distinct.
-// Terraform sorts them, which proves that far sooner than the JSON library, with its sets of names, can.
-// Any other object comes back whole.
-func deviceMember(object []byte) []byte {
+// compactAttributes returns valid JSON without its white space. The library's Compact would check it all once more.
+//
+// It also cuts an object down to a member "device" that is a string, if its names plainly are distinct. Terraform sorts them,
+// which proves that far sooner than the library, with its sets of names, can. Any other object is its own member.
+func compactAttributes(text []byte) (compact, member []byte) {
+	member = []byte("{}")
 	lastNames := make([][]byte, 0, 8) // of each open object
-	member := []byte("{}")
-	for at := 0; at < len(object); at++ {
-		switch object[at] {
+	var quoted []byte                 // the latest string
+	isSorted, copied := true, 0
+	for at := 0; at < len(text); at++ {
+		switch text[at] {
 		case '{':
 			lastNames = append(lastNames, nil)
 		case '}':
 			lastNames = lastNames[:len(lastNames)-1]
 		case '"':
-			text := quotedAt(object, at)
-			at += len(text) - 1
-			if object[at+1] != ':' {
-				continue
+			quoted = quotedAt(text, at)
+			at += len(quoted) - 1
+		case ':':
+			name, last := quoted[1:len(quoted)-1], &lastNames[len(lastNames)-1]
+			isSorted, *last = isSorted && bytes.Compare(name, *last) > 0 && bytes.IndexByte(name, '\\') < 0, name
+			if len(lastNames) == 1 && string(name) == "device" {
+				if value := bytes.TrimLeft(text[at+1:], whitespace); value[0] == '"' {
+					member = fmt.Appendf(nil, `{"device":%s}`, quotedAt(value, 0))
+				}
 			}
-			name, last := text[1:len(text)-1], &lastNames[len(lastNames)-1]
-			if bytes.IndexByte(name, '\\') >= 0 || bytes.Compare(name, *last) <= 0 {
-				return object
+		case ' ', '\n', '\t', '\r':
+			if compact == nil {
+				compact = make([]byte, 0, len(text))
 			}
-			*last = name
-			if len(lastNames) == 1 && string(name) == "device" && object[at+2] == '"' {
-				member = fmt.Appendf(nil, `{"device":%s}`, quotedAt(object, at+2))
-			}
+			compact, copied = append(compact, text[copied:at]...), at+1
 		}
 	}
-	return member
+	if copied > 0 {
+		text = bytes.Clone(append(compact, text[copied:]...))
+	}
+	if !isSorted {
+		return text, text
+	}
+	return text, member
 }
 
 // quotedAt returns the string of valid JSON that starts at an offset, with its quotes.
@@ -70,24 +81,6 @@ func quotedAt(text []byte, start int) []byte {
 			return text[start : end+1]
 		}
 	}
-}
-
-// withoutSpace returns a compact copy of valid JSON. The library's Compact would check it all once more, at three times the cost.
-func withoutSpace(text []byte) []byte {
-	compact, start := make([]byte, 0, len(text)), 0
-	for at := 0; at < len(text); at++ {
-		switch text[at] {
-		case '"':
-			at += len(quotedAt(text, at)) - 1
-		case ' ', '\n', '\t', '\r':
-			compact, start = append(compact, text[start:at]...), at+1
-		}
-	}
-	compact = append(compact, text[start:]...)
-	if len(compact) < len(text) {
-		return bytes.Clone(compact)
-	}
-	return compact
 }
 
 // UnknownDevice is the Device of a resource whose device a plan does not know yet.

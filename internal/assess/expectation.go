@@ -82,16 +82,16 @@ func Roots(p platform.Platform, parts []*TargetIntent) []string {
 	var resources []model.Resource
 	var rules []model.Path
 	for _, part := range parts {
-		for _, resource := range slices.Concat(part.Resources, part.Before) {
-			resource, _ = unmask(p, resource) // what is not at hand is not compared
-			resources = append(resources, resource)
-		}
+		resources = append(append(resources, part.Resources...), part.Before...)
 		rules = append(rules, snapshotRoots(p, part)...)
 		for _, rule := range part.Rules {
 			if path, err := p.Schema().ParseExact(rule.Path); err == nil && rule.CLI == nil {
 				rules = append(rules, path)
 			}
 		}
+	}
+	for i := range resources {
+		resources[i], _ = unmask(p, resources[i]) // what is not at hand is not compared
 	}
 	return p.Roots(resources, rules)
 }

@@ -2,7 +2,7 @@ package iosxe
 
 import (
 	"cmp"
-	"hash/maphash"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,37 +127,40 @@ func (t *resourceType) infer(release string, values *jsondoc.Value) *mapping {
 	if len(candidates) == 1 {
 		return candidates[0]
 	}
-	id := rootNames(values.Get("id").String())
-	key := outline{release, id, hashNames(values)}
+	var best *mapping
+	least, root := math.MaxInt, rootNames(values.Get("id").String())
+	for _, m := range candidates {
+		if mismatch := m.mismatch(root, values); mismatch <= least {
+			best, least = m, mismatch
+		}
+	}
+	return best
+}
+
+// parse returns a resource's attributes. Of a known type, it also infers the mapping, and leaves out what is null.
+func (t *resourceType) parse(resource model.Resource) (*mapping, *jsondoc.Value, error) {
+	if t == nil {
+		values, err := jsondoc.Parse(resource.Attributes)
+		return nil, values, err
+	}
+	values, names, err := jsondoc.ParseSparse(resource.Attributes)
+	if err != nil {
+		return nil, nil, err
+	}
+	key := outline{resource.Release, rootNames(values.Get("id").String()), names}
 	cached, ok := t.inferred.Load(key)
 	if !ok {
-		var best *mapping
-		least := 0
-		for _, m := range candidates {
-			if mismatch := m.mismatch(id, values); best == nil || mismatch <= least {
-				best, least = m, mismatch
-			}
-		}
-		cached, _ = t.inferred.LoadOrStore(outline{strings.Clone(release), id, key.names}, best)
+		whole, _ := jsondoc.Parse(resource.Attributes) // It has just been parsed.
+		cached, _ = t.inferred.LoadOrStore(key, t.infer(resource.Release, whole))
 	}
 	m, _ := cached.(*mapping)
-	return m
+	return m, values, nil
 }
 
 // outline is the part of a resource from which the provider's release is inferred.
 type outline struct {
 	release, root string
 	names         uint64
-}
-
-var nameSeed = maphash.MakeSeed()
-
-// hashNames sums up the names in an object, and those in the fullest entry of each list.
-func hashNames(object *jsondoc.Value) (sum uint64) {
-	for member := range object.All() {
-		sum += maphash.String(nameSeed, member.Name) * (1 + 2*hashNames(fullestEntry(member)))
-	}
-	return sum
 }
 
 // fullestEntry returns the entry of a list of objects that shows the most of its own lists, or nil.

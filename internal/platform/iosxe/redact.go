@@ -13,14 +13,14 @@ import (
 // Redact implements platform.Platform. What netdrift cannot place might be a secret, so that is removed.
 // It also settles the provider release, after which the null attributes, most of a resource, have served their purpose.
 func (p *Platform) Redact(resource model.Resource) model.Resource {
-	values, err := jsondoc.Parse(resource.Attributes)
+	t := lookUpType(resource.Type)
+	m, values, err := t.parse(resource)
 	if err != nil {
 		resource.Attributes = []byte("null")
 		return resource
 	}
-	switch t := lookUpType(resource.Type); {
+	switch {
 	case t != nil:
-		m := t.infer(resource.Release, values)
 		resource.Release = m.release()
 		p.redactAttributes(p.sampleRoot(m), m.attributes(), values)
 		if m.hasSensitiveKey(resource.Sensitive) {

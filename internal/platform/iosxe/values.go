@@ -69,7 +69,7 @@ func (t leafType) isBare(value string) bool {
 
 // plainInteger reads a number that is written as JSON would write it.
 func plainInteger(value string) (int64, bool) {
-	if strings.TrimLeft(value, "-0123456789") != "" {
+	if !isDigits(strings.TrimPrefix(value, "-")) {
 		return 0, false // Most values are text, for which ParseInt would allocate an error.
 	}
 	number, err := strconv.ParseInt(value, 10, 64)

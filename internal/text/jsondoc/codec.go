@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"slices"
 	"strings"
@@ -18,6 +19,10 @@ type parser struct {
 	decoder jsontext.Decoder
 	source  string  // one copy of the input, which strings without escapes share
 	items   []Value // of every open array and object
+
+	// With dropsNulls, members that are null are only counted in outline.
+	dropsNulls bool
+	outline    uint64
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
@@ -25,7 +30,19 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 // Parse reads one JSON value, nested at most model.MaxDepth deep. Its errors give the place and never the content.
 // The strings of the result share memory: clone those that are kept for long.
 func Parse(data []byte) (*Value, error) {
+	value, _, err := parse(data, false)
+	return value, err
+}
+
+// ParseSparse is Parse without the members that are null, which are most of a Terraform resource.
+// Within one process, documents have the same outline if they have the same names at each depth, null or not.
+func ParseSparse(data []byte) (value *Value, outline uint64, err error) { return parse(data, true) }
+
+var outlineSeed = maphash.MakeSeed()
+
+func parse(data []byte, dropsNulls bool) (_ *Value, outline uint64, _ error) {
 	p, _ := parsers.Get().(*parser)
+	p.dropsNulls, p.outline = dropsNulls, 0
 	defer func() {
 		clear(p.items)
 		p.decoder.Reset(&bytes.Buffer{})
@@ -39,9 +56,9 @@ func Parse(data []byte) (*Value, error) {
 		err = errors.New("more text follows the JSON value")
 	}
 	if err != nil {
-		return nil, Locate(data, p.decoder.InputOffset(), err)
+		return nil, 0, Locate(data, p.decoder.InputOffset(), err)
 	}
-	return &value, nil
+	return &value, p.outline, nil
 }
 
 // Locate turns an error met at an offset of a JSON text into one that gives the line and column, and quotes nothing.
@@ -119,6 +136,12 @@ func (p *parser) compound(kind Kind, closer jsontext.Kind) (Value, error) {
 		item, err := p.value()
 		if err != nil {
 			return Value{}, err
+		}
+		if p.dropsNulls && kind == Object {
+			p.outline += maphash.String(outlineSeed, name) * uint64(2*p.decoder.StackDepth()+1)
+			if item.Kind == Null {
+				continue
+			}
 		}
 		item.Name = name
 		p.items = append(p.items, item)

@@ -136,6 +136,13 @@ func (d *runningDaemon) shutDown() {
 	d.process.stop()
 }
 
+var loggedError = regexp.MustCompile(`(?m)^.* level=ERROR .*`)
+
+// errors returns those in the running daemon's log. A figure can look good although the store has failed meanwhile.
+func (d *runningDaemon) errors() [][]byte {
+	return loggedError.FindAll(must(os.ReadFile(filepath.Join(d.dir, "log"))), -1)
+}
+
 func (d *runningDaemon) stop() {
 	d.process.stop()
 	check(os.RemoveAll(d.dir))

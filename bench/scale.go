@@ -69,6 +69,10 @@ func (b *benchmark) fleet(size Size) {
 	held := float64(call[uint64](d.process, "Profiler.Held", true))
 	b.report(figure{title + "live heap and stacks, for each", held / float64(size.Targets) / 1000, " kB", 0, ""})
 
+	if logged := d.errors(); len(logged) > 0 {
+		fmt.Fprintf(b.out, "%sthe daemon logged %d errors, the first being: %s\n", title, len(logged), logged[0])
+	}
+
 	stop()
 	d.shutDown()
 	d.start(b.profiles, name+"-restart", f)

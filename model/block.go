@@ -9,7 +9,7 @@ import (
 
 const (
 	inlineLimit = 512  // bytes of records up to which a node lies inside its parent's record
-	blockLimit  = 1024 // bytes of records past which a block splits
+	blockLimit  = 2048 // bytes of records past which a block splits
 	fanoutBits  = 3
 	fanout      = 1 << fanoutBits
 	maxLevel    = 64 / fanoutBits

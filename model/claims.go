@@ -169,11 +169,17 @@ func (c *Claim) Step() Step {
 
 // Path leads to the claim's node.
 func (c *Claim) Path() Path {
-	var path Path
-	for ; c.parent != nil; c = c.parent {
-		path = append(path, c.Step())
+	depth := 0
+	for above := c.parent; above != nil; above = above.parent {
+		depth++
 	}
-	slices.Reverse(path)
+	if depth == 0 {
+		return nil
+	}
+	path := make(Path, depth)
+	for at := depth - 1; at >= 0; at, c = at-1, c.parent {
+		path[at] = c.Step()
+	}
 	return path
 }
 

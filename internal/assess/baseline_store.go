@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/internal/platform"
@@ -15,8 +15,23 @@ import (
 )
 
 // baselineFormat is the version of a stored baseline: one line of JSON, then the tree as its platform encodes it,
-// compressed with S2. Each target's record holds one in memory, and is written whole at each change.
+// compressed with Zstandard. Each target's record holds one in memory.
 const baselineFormat = 1
+
+// maxBaseline is above what any platform decodes.
+const maxBaseline = 1 << 30
+
+// Only their options could make these fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(256<<10))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxBaseline))
+		return decoder
+	})
+)
 
 type baselineHeader struct {
 	Version int `json:"version"`
@@ -102,7 +117,7 @@ func EncodeBaseline(p platform.Platform, masker model.Masker, baseline compare.B
 		return data, nil
 	}
 	tree, err := encodeCompact(p, baseline.Tree)
-	return slices.Concat(data, s2.EncodeBetter(nil, MaskDocument(masker, tree))), err
+	return bytes.Clone(compressor().EncodeAll(MaskDocument(masker, tree), data)), err
 }
 
 // encodeCompact leaves out the indentation, if the platform can.
@@ -125,7 +140,7 @@ func DecodeBaseline(p platform.Platform, data []byte, live model.Node) (compare.
 	}
 	tree, holdsMasks := p.Schema().Step().Empty(), model.MayHoldMask(line)
 	if len(encoded) > 0 {
-		text, err := s2.Decode(nil, encoded)
+		text, err := decompressor().DecodeAll(encoded, nil)
 		if err == nil {
 			holdsMasks = holdsMasks || model.MayHoldMask(text)
 			tree, err = p.Decode(UnmaskDocument(p.Schema(), text))

@@ -108,9 +108,11 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 	e.coverUnread(live)
 	for _, part := range parts {
 		e.Documents[DocumentName{part.Intent, part.Document}] = &Document{Kind: part.Kind, Serial: part.Serial, Places: part.Places}
-		for _, resource := range part.Resources {
+		owners := newOwners(part, part.Resources)
+		for i, resource := range part.Resources {
 			resource, isWhole := unmask(p, resource)
-			owner := e.add(ownerOf(part, resource))
+			owner := e.add(&owners[i])
+			owner.Sensitive = sensitiveOf(resource)
 			if !isWhole {
 				e.masked[NameOf(owner)], e.missing = true, append(e.missing, resource.Unmasked)
 			}
@@ -147,14 +149,6 @@ func (e *Expectation) declareRules(part *TargetIntent, live model.Node, withPatt
 	}
 }
 
-func ownerOf(part *TargetIntent, resource model.Resource) *model.Owner {
-	return &model.Owner{
-		Intent: part.Intent, Document: part.Document,
-		Address: resource.Address, Type: resource.Type, Release: resource.Release, Tainted: resource.Tainted,
-		Sensitive: sensitiveOf(resource),
-	}
-}
-
 func (e *Expectation) add(owner *model.Owner) *model.Owner {
 	e.Owners.byName[NameOf(owner)] = owner
 	return owner
@@ -170,9 +164,11 @@ func (e *Expectation) withdrawPlanned(parts []*TargetIntent, live model.Node) {
 	p := e.Target.Platform
 	before := model.NewClaims(p.Schema(), p)
 	for _, part := range parts {
-		for _, resource := range part.Before {
+		owners := newOwners(part, part.Before)
+		for i, resource := range part.Before {
 			resource, _ = unmask(p, resource) // what is not at hand is not withdrawn
-			owner := ownerOf(part, resource)
+			owner := &owners[i]
+			owner.Sensitive = sensitiveOf(resource)
 			gaps := p.Declare(before, owner, resource, live)
 			e.noteAmended(part, owner, before)
 			if e.Owners.Get(NameOf(owner)) == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/netdrift/netdrift/model"
 )
@@ -13,6 +14,24 @@ type Owners struct {
 	byName map[OwnerName]*model.Owner
 	// sorted takes the place of byName once they are packed. It needs a tenth of the memory.
 	sorted []*model.Owner
+}
+
+// newOwners returns an owner for each resource. They last as long as the claims, so they and their addresses are two objects in all.
+// Hundreds of small ones would each keep a page of the heap in use, among those that declaring leaves behind.
+func newOwners(part *TargetIntent, resources []model.Resource) []model.Owner {
+	addresses := make([]string, len(resources))
+	for i, resource := range resources {
+		addresses[i] = resource.Address
+	}
+	owners, joined := make([]model.Owner, len(resources)), strings.Join(addresses, "")
+	for i, resource := range resources {
+		owners[i] = model.Owner{
+			Intent: part.Intent, Document: part.Document,
+			Address: joined[:len(resource.Address)], Type: resource.Type, Release: resource.Release, Tainted: resource.Tainted,
+		}
+		joined = joined[len(resource.Address):]
+	}
+	return owners
 }
 
 // Get returns the owner of that name, or nil.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent"
@@ -58,7 +58,7 @@ func TestASensitiveNameIsStoredNowhere(t *testing.T) {
 			snapshot := string(must(e.Storable(tree).Encode(first.Platform)))
 			baseline := must(assess.EncodeBaseline(first.Platform, e.Masker, e.CompareBaseline(compare.Baseline{}, tree, nil).Next))
 			header, compressed, _ := strings.Cut(string(baseline), "\n")
-			wantNoLeak(t, snapshot+header+string(must(s2.Decode(nil, []byte(compressed)))))
+			wantNoLeak(t, snapshot+header+string(must(must(zstd.NewReader(nil)).DecodeAll([]byte(compressed), nil))))
 
 			for name, reader := range map[string]struct {
 				key    model.MaskKey

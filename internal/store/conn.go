@@ -21,6 +21,8 @@ const (
 	outdatedEvery = 3 * time.Second
 	// failureTimeout is how long an embedded server may fail before it is restarted, and how long a failure shows.
 	failureTimeout = 10 * time.Second
+	// hangTimeout is how long it may only time out.
+	hangTimeout = 2 * time.Minute
 )
 
 // conn is a connection to NATS that keeps one stream or bucket set up.
@@ -96,7 +98,7 @@ func (c *conn) supervise(setUp func(context.Context) error) {
 				restarts = 0
 				continue
 			}
-			if c.embedded != nil && c.failingFor() > failureTimeout {
+			if c.embedded != nil && c.needsRestart() {
 				c.restart(restarts > 0)
 				restarts++
 			}
@@ -127,6 +129,17 @@ func (c *conn) establish(ctx context.Context) bool {
 		close(c.ready)
 	}
 	return true
+}
+
+// needsRestart gives a server that only times out much longer. It is most likely short of CPU, which a restart makes worse.
+func (c *conn) needsRestart() bool {
+	c.mu.Lock()
+	timesOut := errors.Is(c.cause, context.DeadlineExceeded)
+	c.mu.Unlock()
+	if timesOut {
+		return c.failingFor() > hangTimeout
+	}
+	return c.failingFor() > failureTimeout
 }
 
 // restart gives up on the files only if they failed before too, and the server itself says so: a mere timeout may be load.

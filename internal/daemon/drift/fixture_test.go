@@ -19,6 +19,7 @@ import (
 
 	"github.com/netdrift/netdrift/alerts"
 	"github.com/netdrift/netdrift/collector"
+	"github.com/netdrift/netdrift/compare"
 	"github.com/netdrift/netdrift/intent"
 	"github.com/netdrift/netdrift/intent/backend"
 	"github.com/netdrift/netdrift/internal/assess"
@@ -36,6 +37,14 @@ const (
 )
 
 var router = assess.Target{Name: "r1", Platform: iosxe.New(model.NewMaskKey())}
+
+func TestMain(m *testing.M) {
+	// The shared compressors make channels at their first use, which must not belong to one test's bubble.
+	tree, _ := router.Platform.Decode([]byte(`{"` + iosxe.NativeRoot + `":{"hostname":"r1"}}`))
+	encoded, _ := assess.EncodeBaseline(router.Platform, model.Masker{}, compare.Baseline{Tree: tree})
+	_, _ = assess.DecodeBaseline(router.Platform, encoded, tree)
+	m.Run()
+}
 
 // step is one thing that happens to a tracker. What it leaves empty stays as it is.
 type step struct {

@@ -58,6 +58,8 @@ func (w *worker) audit(ctx context.Context, seen time.Time, paths []model.Path, 
 		}
 		return
 	}
+	<-w.manager.stepping // Other targets need not wait for the network.
+	defer func() { w.manager.stepping <- struct{}{} }()
 	ctx, cancel := context.WithTimeout(ctx, auditTimeout)
 	defer cancel()
 	names, err := auditor.Authors(ctx, seen.Add(-w.target.Interval-auditSlack), paths)

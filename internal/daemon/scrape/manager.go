@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,8 @@ const (
 	maxConnecting = 32
 	// maxRefreshing bounds the memory of the answers that are on their way.
 	maxRefreshing = 256
+	// stepsPerCore leaves room for small targets beside a few fabrics, whose steps take seconds.
+	stepsPerCore = 4
 	// restPerTask is the time between two notifications of all tasks, for each task, so that they cost the same in any fleet.
 	restPerTask = 50 * time.Microsecond
 )
@@ -50,6 +53,8 @@ type Manager struct {
 	reassign, notifyAll chan struct{}
 	// These semaphores bound the reads that connect, and the reads out of turn, across all targets.
 	connecting, refreshing chan struct{}
+	// stepping bounds the workers that compare at once.
+	stepping chan struct{}
 	// hashing lets one target at a time check its salted hashes, so that they never take more than one core.
 	hashing chan struct{}
 
@@ -72,7 +77,7 @@ func NewManager(options Options) *Manager {
 		Options: options, tasks: map[alerts.Key]*task{},
 		reassign: make(chan struct{}, 1), notifyAll: make(chan struct{}, 1),
 		connecting: make(chan struct{}, maxConnecting), refreshing: make(chan struct{}, maxRefreshing),
-		hashing: make(chan struct{}, 1),
+		stepping: make(chan struct{}, stepsPerCore*runtime.GOMAXPROCS(0)), hashing: make(chan struct{}, 1),
 	}
 	m.intents = intentcache.New(m, intentcache.Options{Dir: options.IntentDir, Release: options.Release})
 	m.heartbeat.Store(time.Now().Unix())

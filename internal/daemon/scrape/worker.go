@@ -123,12 +123,29 @@ func (w *worker) loop(ctx context.Context) {
 			w.serve(c)
 		}
 		started := time.Now()
-		waiting := w.step(ctx)
-		w.tracker.Pack()
+		waiting := w.stepInTurn(ctx)
 		if !waiting {
 			time.Sleep(batchTime - time.Since(started))
 		}
 	}
+}
+
+// stepInTurn waits for a slot, so that a change to a whole fleet does not starve the store of CPU.
+// A step needs a deep stack, which a goroutine of its own gives back at once.
+func (w *worker) stepInTurn(ctx context.Context) (waiting bool) {
+	select {
+	case w.manager.stepping <- struct{}{}:
+		defer func() { <-w.manager.stepping }()
+	case <-ctx.Done():
+		return true
+	}
+	var step sync.WaitGroup
+	step.Go(func() {
+		waiting = w.step(ctx)
+		w.tracker.Pack()
+	})
+	step.Wait()
+	return waiting
 }
 
 // step gives the tracker the latest reading and intent, and reports whether anything waits for an answer.

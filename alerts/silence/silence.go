@@ -161,7 +161,10 @@ func (s *Store) Reload(ctx context.Context, key string) error {
 
 // Advance starts and ends the silences whose time has come, and removes those that have ended.
 func (s *Store) Advance(ctx context.Context) {
-	for _, silence := range s.List() {
+	s.mu.RLock()
+	silences := slices.Collect(maps.Values(s.silences))
+	s.mu.RUnlock()
+	for _, silence := range silences {
 		s.update(silence.Id)
 		if time.Now().After(silence.EndsAt.AsTime()) {
 			_, _ = s.Remove(ctx, silence.Id) // It is out of force already, and the next call tries again.

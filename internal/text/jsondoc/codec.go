@@ -123,33 +123,63 @@ func (p *parser) compound(kind Kind, closer jsontext.Kind) (Value, error) {
 	if p.decoder.StackDepth() > model.MaxDepth {
 		return Value{}, fmt.Errorf("the JSON is nested more than %d deep", model.MaxDepth)
 	}
-	start := len(p.items)
+	offset, start := p.decoder.InputOffset()-1, len(p.items)
+	var long []Value // A long array or object gets its whole room at once. Growing it would take five times as much.
 	for p.decoder.PeekKind() != closer {
-		var name string
-		if kind == Object {
-			var err error
-			name, err = p.scalar()
-			if err != nil {
-				return Value{}, err
-			}
-		}
-		item, err := p.value()
-		if err != nil {
+		item, err := p.item(kind)
+		switch {
+		case err != nil:
 			return Value{}, err
+		case p.dropsNulls && kind == Object && item.Kind == Null:
+		case long != nil:
+			long = append(long, item)
+		case len(p.items)-start == longCompound:
+			long = append(append(make([]Value, 0, countItems(p.source[offset:])), p.items[start:]...), item)
+		default:
+			p.items = append(p.items, item)
 		}
-		if p.dropsNulls && kind == Object {
-			p.outline += maphash.String(outlineSeed, name) * uint64(2*p.decoder.StackDepth()+1)
-			if item.Kind == Null {
-				continue
-			}
-		}
-		item.Name = name
-		p.items = append(p.items, item)
 	}
-	value := Value{Kind: kind, Items: slices.Clone(p.items[start:])}
+	value := Value{Kind: kind, Items: long}
+	if long == nil {
+		value.Items = slices.Clone(p.items[start:])
+	}
 	p.items = slices.Delete(p.items, start, len(p.items)) // which also lets go of what they hold
 	_, err := p.decoder.ReadToken()
 	return value, err
+}
+
+// item reads an element of an array, or a member of an object.
+func (p *parser) item(of Kind) (Value, error) {
+	if of == Array {
+		return p.value()
+	}
+	name, err := p.scalar()
+	if err != nil {
+		return Value{}, err
+	}
+	if p.dropsNulls {
+		p.outline += maphash.String(outlineSeed, name) * uint64(2*p.decoder.StackDepth()+1)
+	}
+	member, err := p.value()
+	member.Name = name
+	return member, err
+}
+
+// longCompound is the number of items from which they are worth counting first.
+const longCompound = 4096
+
+// countItems counts those of the array or object with which a text starts, up to any mistake in it.
+func countItems(text string) (count int) {
+	tokens := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	opener, _ := tokens.ReadToken()
+	isObject := opener.Kind() == '{'
+	for kind := tokens.PeekKind(); kind != ']' && kind != '}' && tokens.SkipValue() == nil; kind = tokens.PeekKind() {
+		count++
+	}
+	if isObject {
+		return count / 2
+	}
+	return count
 }
 
 // JSON returns v as compact JSON.

@@ -91,3 +91,29 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestALongArrayOrObjectHasNoSpareRoom(t *testing.T) {
+	const count = 10_000
+	for _, text := range []string{"[" + strings.Repeat(`[1,{"a":2}],`, count-1) + "3]", "{" + strings.Repeat(`"a":[1],`, count-1) + `"b":3}`} {
+		outer, err := jsondoc.Parse([]byte(`{"before":1,"long":` + text + `,"after":2}`))
+		if long := outer.Get("long"); err != nil || string(long.JSON()) != text || cap(long.Items) != count || len(outer.Items) != 3 {
+			t.Errorf("%.20s… came back otherwise, or with room for %d: %v", text, cap(long.Items), err)
+		}
+	}
+}
+
+func TestASparseDocumentKeepsItsOutline(t *testing.T) {
+	parse := func(text string) (string, uint64) {
+		value, outline, err := jsondoc.ParseSparse([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(value.JSON()), outline
+	}
+	text, outline := parse(`{"a":null,"b":[null,{"c":null,"d":1}]}`)
+	_, same := parse(`{"a":1,"b":[{"c":2,"d":null}]}`)
+	_, other := parse(`{"c":null,"b":[{"a":null,"d":1}]}`)
+	if text != `{"b":[null,{"d":1}]}` || outline != same || outline == other {
+		t.Errorf("got %s, and the outlines %d, %d and %d", text, outline, same, other)
+	}
+}

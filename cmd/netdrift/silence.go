@@ -145,12 +145,12 @@ func newSilenceListCommand() *cobra.Command {
 
 func newSilenceRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "remove ID...", Short: "End silences now", Args: cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions}
-	daemon := daemonFlags(cmd)
+	daemon, author := daemonFlags(cmd), authorFlag(cmd)
 
 	cmd.RunE = daemon.withClient(func(client *web.Client, ids []string) error {
 		var err error
 		for _, id := range ids {
-			err = errors.Join(err, client.RemoveSilence(cmd.Context(), id))
+			err = errors.Join(err, client.RemoveSilence(cmd.Context(), id, author()))
 		}
 		return err
 	})

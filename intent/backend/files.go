@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -28,9 +27,7 @@ type files struct {
 	base    string // the location up to its first wildcard
 	pattern string // the rest, or empty for a single file
 
-	mu      sync.Mutex
-	watcher *watcher
-	closed  bool
+	watching
 }
 
 func openFiles(location, dir string) (*files, error) {
@@ -222,14 +219,3 @@ func (f *files) concerns(changed string) bool {
 
 // isKubernetesSwap reports whether a path is the link "..data", or a folder behind it, by which Kubernetes updates a volume.
 func isKubernetesSwap(path string) bool { return strings.HasPrefix(filepath.Base(path), "..") }
-
-func (f *files) close() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	watcher := f.watcher
-	f.watcher, f.closed = nil, true
-	if watcher == nil {
-		return nil
-	}
-	return watcher.close()
-}

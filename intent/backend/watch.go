@@ -181,3 +181,21 @@ func (w *watcher) close() error {
 	}
 	return nil
 }
+
+// watching holds a source's watcher, from when it is asked for until the source is closed.
+type watching struct {
+	mu      sync.Mutex
+	watcher *watcher
+	closed  bool
+}
+
+func (w *watching) close() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	watcher := w.watcher
+	w.watcher, w.closed = nil, true
+	if watcher == nil {
+		return nil
+	}
+	return watcher.close()
+}

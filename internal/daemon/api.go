@@ -63,17 +63,17 @@ func (d *Daemon) Silences() []*pb.Silence { return d.alerts.Silences().List() }
 func (d *Daemon) AddSilence(ctx context.Context, silence *pb.Silence) (*pb.Silence, error) {
 	added, err := d.alerts.Silences().Add(ctx, silence)
 	if err == nil {
-		d.recordSilence(ctx, pb.TypeSilenceAdded, added)
+		d.recordSilence(ctx, pb.TypeSilenceAdded, added, added.GetAuthor())
 	}
 	return added, err
 }
 
 // RemoveSilence implements web.Backend.
-func (d *Daemon) RemoveSilence(ctx context.Context, id string) error {
+func (d *Daemon) RemoveSilence(ctx context.Context, id, author string) error {
 	silences := d.Silences()
 	found, err := d.alerts.Silences().Remove(ctx, id)
 	if at := slices.IndexFunc(silences, func(s *pb.Silence) bool { return s.Id == id }); found && at >= 0 {
-		d.recordSilence(ctx, pb.TypeSilenceRemoved, silences[at])
+		d.recordSilence(ctx, pb.TypeSilenceRemoved, silences[at], author)
 	}
 	if err == nil && !found {
 		return fmt.Errorf("silence %q: %w", id, web.ErrNotFound)

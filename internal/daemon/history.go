@@ -33,14 +33,13 @@ func (d *Daemon) startCopying() error {
 }
 
 // recordSilence adds a row for a silence that has been added or removed, since no record's outbox carries such events.
-func (d *Daemon) recordSilence(ctx context.Context, eventType string, s *pb.Silence) {
+func (d *Daemon) recordSilence(ctx context.Context, eventType string, s *pb.Silence, author string) {
 	chosen := selector.FromProto(s.GetSelector())
 	event := &pb.Event{
-		Id: s.GetId() + "-" + eventType, Type: eventType, Time: timestamppb.Now(), Target: silence.OnlyTarget(chosen),
+		Id: s.GetId() + "-" + eventType, Type: eventType, Time: timestamppb.Now(), Target: silence.OnlyTarget(chosen), Author: author,
 		Message: fmt.Sprintf("the silence %s of %s was ended early", s.GetId(), chosen),
 	}
 	if eventType == pb.TypeSilenceAdded {
-		event.Author = s.GetAuthor()
 		event.Message = fmt.Sprintf("the silence %s of %s, from %s until %s: %s", s.GetId(), chosen,
 			s.GetStartsAt().AsTime().Format(time.RFC3339), s.GetEndsAt().AsTime().Format(time.RFC3339), s.GetReason())
 	}

@@ -38,10 +38,11 @@ func TestTheHistoryTellsWhoDidWhatAndGivesTheConfigurationBack(t *testing.T) {
 	}
 	must(l.daemon.Accept(t.Context(), &pb.AcceptRequest{Ids: []string{id}, Undo: true, Author: "ops"}))
 	l.expect("opened r1 unmanaged > device open")
-	must(l.daemon.AddSilence(t.Context(), &pb.Silence{
+	silence := must(l.daemon.AddSilence(t.Context(), &pb.Silence{
 		Selector: &pb.Selector{Target: "r1", Kind: "missing"}, Author: "ops", Reason: "window",
 		StartsAt: timestamppb.Now(), EndsAt: timestamppb.New(time.Now().Add(time.Hour)),
 	}))
+	l.ok(l.client().RemoveSilence(t.Context(), silence.Id, "night shift"))
 	testenv.Eventually(t, "the new configuration is kept", func() bool {
 		content, _ := l.client().Configuration(t.Context(), "r1", time.Now())
 		_, _ = noSecrets{t}.Write(content)
@@ -52,13 +53,17 @@ func TestTheHistoryTellsWhoDidWhatAndGivesTheConfigurationBack(t *testing.T) {
 
 	client := l.client()
 	want := []string{
-		pb.TypeChangeChanged, pb.TypeOpened, pb.TypeOpened, pb.TypeResolved, pb.TypeSilenceAdded, pb.TypeTargetAdded, pb.TypeTargetUnaccepted,
+		pb.TypeChangeChanged, pb.TypeOpened, pb.TypeOpened, pb.TypeResolved, pb.TypeSilenceAdded, pb.TypeSilenceRemoved,
+		pb.TypeTargetAdded, pb.TypeTargetUnaccepted,
 	}
 	var types []string
 	testenv.Eventually(t, "the history has it all", func() bool {
 		types = nil
 		for _, row := range must(client.History(t.Context(), url.Values{"target": {"r1"}})).Events {
 			types = append(types, row.Type)
+			if row.Type == pb.TypeSilenceRemoved && row.Author != "night shift" {
+				t.Errorf("the silence was ended by %q", row.Author)
+			}
 		}
 		return len(types) >= len(want)
 	})

@@ -84,7 +84,7 @@ func TestASilenceOutlastsARestart(t *testing.T) {
 	l.boot()
 	l.describe("r1", "new")
 	l.expect("opened r1 changed Entry 10>new device silenced")
-	l.ok(l.daemon.RemoveSilence(t.Context(), silence.Id))
+	l.ok(l.daemon.RemoveSilence(t.Context(), silence.Id, "noc"))
 	l.expect("updated r1 stale >65009 device open", "updated r1 changed Entry 10>new device open")
 }
 

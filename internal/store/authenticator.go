@@ -27,7 +27,7 @@ const RemediatorClient = "netdrift remediate "
 var (
 	subscriberMayPublish = []string{
 		"$JS.API.INFO", "$JS.API.STREAM.NAMES", "$JS.API.STREAM.LIST", "$JS.ACK.>", "$JS.FC.>",
-		"$JS.API.STREAM.INFO.*", "$JS.API.STREAM.MSG.GET.*", "$JS.API.DIRECT.GET.>", "$JS.API.CONSUMER.>",
+		"$JS.API.STREAM.INFO.*", "$JS.API.STREAM.MSG.GET.*", "$JS.API.DIRECT.GET.>", "$JS.API.CONSUMER.>", mappedCreateUnnamed,
 	}
 	remediatorMayPublish = slices.Concat(subscriberMayPublish, []string{"netdrift.remediation.>", "$KV.NETDRIFT_REMEDIATION.>"})
 

@@ -1,14 +1,18 @@
 package store
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/netdrift/netdrift/internal/config"
 	"github.com/netdrift/netdrift/internal/test/testenv"
+	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
 func TestASubscriberCannotUseARemediatorsConsumer(t *testing.T) {
@@ -56,4 +60,29 @@ func TestASubscriberCannotUseARemediatorsConsumer(t *testing.T) {
 	defer broker.Close()
 	check("campus", true)
 	check("own", false)
+}
+
+// The server has an older subject for creating a consumer, which does not name it.
+func TestASubscriberCannotReplaceARemediatorsConsumer(t *testing.T) {
+	broker := must(OpenBroker(config.NATS{Listen: "127.0.0.1:0"}, openDir(t, t.TempDir()), func() (string, error) { return "token", nil }, quiet))
+	defer broker.Close()
+	own := must(broker.js.CreateConsumer(t.Context(), pb.Stream, jetstream.ConsumerConfig{Durable: "remediator", FilterSubject: "netdrift.drift.>"}))
+	subscriber := must(nats.Connect(broker.URL(), nats.Timeout(time.Minute), nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})))
+	defer subscriber.Close()
+	for _, durable := range []string{"", "remediator"} {
+		settings := own.CachedInfo().Config
+		settings.Durable, settings.FilterSubject = durable, "netdrift.none"
+		request := fmt.Appendf(nil, `{"stream_name": %q, "config": %s}`, pb.Stream, must(json.Marshal(settings)))
+		answer := must(subscriber.Request("$JS.API.CONSUMER.CREATE."+pb.Stream, request, time.Minute))
+		if filter := must(own.Info(t.Context())).Config.FilterSubject; filter != "netdrift.drift.>" {
+			t.Fatalf("its filter is now %s: %s", filter, answer.Data)
+		}
+	}
+
+	older := must(subscriber.JetStream(nats.MaxWait(time.Minute)))
+	events := must(older.SubscribeSync("netdrift.drift.>"))
+	must(broker.js.Publish(t.Context(), "netdrift.drift.opened", []byte("event")))
+	if got := must(events.NextMsg(time.Minute)); string(got.Data) != "event" {
+		t.Errorf("an older client's own consumer got %q", got.Data)
+	}
 }

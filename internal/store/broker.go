@@ -97,8 +97,14 @@ func connectEmbedded(settings config.NATS, dir string, apiToken func() (string, 
 	c, err := connect("", []nats.Option{nats.Token(auth.ownToken)}, embedded, log)
 	if err != nil {
 		embedded.stop()
+		return nil, err
 	}
-	return c, err
+	if err := auth.forwardUnnamed(c.nats); err != nil {
+		c.nats.Close()
+		embedded.stop()
+		return nil, err
+	}
+	return c, nil
 }
 
 // declareStream sets only what the config speaks of, and leaves the rest to the stream's administrator.

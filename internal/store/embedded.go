@@ -42,6 +42,11 @@ func (e *embedded) start() error {
 	if err != nil {
 		return err
 	}
+	if !e.options.DontListen {
+		if err := s.GlobalAccount().AddMapping(createUnnamed, mappedCreateUnnamed); err != nil {
+			return err
+		}
+	}
 	logger := &serverLog{log: e.log}
 	s.SetLogger(logger, false, false)
 	s.Start()

@@ -112,7 +112,7 @@ func (h *handler) addSilence(r *http.Request) (proto.Message, error) {
 }
 
 func (h *handler) removeSilence(r *http.Request) (proto.Message, error) {
-	return new(emptypb.Empty), h.Backend.RemoveSilence(r.Context(), r.PathValue("id"))
+	return new(emptypb.Empty), h.Backend.RemoveSilence(r.Context(), r.PathValue("id"), r.URL.Query().Get("author"))
 }
 
 func (h *handler) accept(r *http.Request) (proto.Message, error) {

@@ -63,11 +63,11 @@ func checkSilence(s *pb.Silence, now time.Time) error {
 	return nil
 }
 
-func (b checkedBackend) RemoveSilence(ctx context.Context, id string) error {
-	if err := checkNames("ids", id); err != nil {
+func (b checkedBackend) RemoveSilence(ctx context.Context, id, author string) error {
+	if err := cmp.Or(checkNames("ids", id), checkAuthorship(author, "")); err != nil {
 		return err
 	}
-	return b.Backend.RemoveSilence(ctx, id)
+	return b.Backend.RemoveSilence(ctx, id, author)
 }
 
 func (b checkedBackend) Accept(ctx context.Context, request *pb.AcceptRequest) (*pb.AcceptResponse, error) {

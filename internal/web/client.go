@@ -144,8 +144,8 @@ func (c *Client) AddSilence(ctx context.Context, silence *pb.Silence) (*pb.Silen
 }
 
 // RemoveSilence ends a silence now.
-func (c *Client) RemoveSilence(ctx context.Context, id string) error {
-	return c.call(ctx, http.MethodDelete, "/silences/"+segment(id), nil, new(emptypb.Empty))
+func (c *Client) RemoveSilence(ctx context.Context, id, author string) error {
+	return c.call(ctx, http.MethodDelete, "/silences/"+segment(id)+"?author="+url.QueryEscape(author), nil, new(emptypb.Empty))
 }
 
 // Accept acknowledges findings until they change.

@@ -40,6 +40,12 @@ func TestSummaries(t *testing.T) {
 			"warning | r1: 1 finding opened",
 			"warning, opened | r1 · iosxe_ntp.main source · changed by alice | - ntp source Loopback0; + ntp source Vlan1",
 		}},
+		"a secret has no values to show": {[]*pb.Event{eventOf(pb.TypeOpened, &pb.Finding{
+			Id: "s", Target: "r2", Kind: "unmanaged", Path: "/native/enable/secret", Severity: "critical", Expected: "(secret)", Actual: "(secret)",
+		})}, []string{
+			"critical | r2: 1 finding opened",
+			"critical, opened | r2 | unmanaged /native/enable/secret;   the secret has changed",
+		}},
 		"a change that is undone at once is still told": {[]*pb.Event{opened("r1"), resolved("r1", "device_fixed", "")}, []string{
 			"warning | r1: 1 finding came and went",
 			"warning, came and went | r1 · iosxe_ntp.main source · changed by alice · device fixed" + ntp,

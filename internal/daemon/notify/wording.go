@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/netdrift/netdrift/internal/cli/report"
+	"github.com/netdrift/netdrift/model"
 	pb "github.com/netdrift/netdrift/proto/netdrift/v1"
 )
 
@@ -57,6 +58,9 @@ func difference(cli []string, heading, before, after string, content []string) [
 		return printable(cli)
 	}
 	lines := []string{heading}
+	if before == model.Hidden && after == model.Hidden {
+		lines, before, after = append(lines, "  the secret has changed"), "", ""
+	}
 	if before != "" {
 		lines = append(lines, "- "+before)
 	}

@@ -78,7 +78,7 @@ func (l *lab) expectMemoriesKept(d *daemon) {
 	l.routers[3].describe(0, "other")
 	l.expect("resolved r0 changed first>drift device absorbed device_changed", "opened r0 changed drift>other device open",
 		"resolved r1 stale >first pending open device_fixed", "opened r2 changed first>more device silenced", "opened r3 changed first>other device open")
-	check(l.t, d.api.RemoveSilence(l.t.Context(), must(d.api.Silences(l.t.Context())).Silences[0].Id))
+	check(l.t, d.api.RemoveSilence(l.t.Context(), must(d.api.Silences(l.t.Context())).Silences[0].Id, "noc"))
 	l.expect("updated r2 changed first>drift device open", "updated r2 changed first>more device open")
 }
 

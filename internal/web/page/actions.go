@@ -177,7 +177,7 @@ func (s *site) silenceWindow(ctx context.Context, form submission) (string, erro
 
 func (s *site) endSilences(ctx context.Context, form submission) (string, error) {
 	for _, id := range form.Values["id"] {
-		if err := s.Backend.RemoveSilence(ctx, id); err != nil {
+		if err := s.Backend.RemoveSilence(ctx, id, form.author); err != nil {
 			return "", err
 		}
 	}

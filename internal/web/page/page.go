@@ -36,7 +36,7 @@ type Backend interface {
 	Silences() []*pb.Silence
 
 	AddSilence(ctx context.Context, silence *pb.Silence) (*pb.Silence, error)
-	RemoveSilence(ctx context.Context, id string) error
+	RemoveSilence(ctx context.Context, id, author string) error
 	Accept(ctx context.Context, request *pb.AcceptRequest) (*pb.AcceptResponse, error)
 }
 

@@ -109,7 +109,7 @@ func (b *Backend) AddSilence(_ context.Context, silence *pb.Silence) (*pb.Silenc
 	return silence, nil
 }
 
-func (b *Backend) RemoveSilence(_ context.Context, id string) (err error) {
+func (b *Backend) RemoveSilence(_ context.Context, id, _ string) (err error) {
 	b.Change(func(s *State) {
 		rest := slices.DeleteFunc(slices.Clone(s.Silences), func(silence *pb.Silence) bool { return silence.GetId() == id })
 		if len(rest) == len(s.Silences) {

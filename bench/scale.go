@@ -16,7 +16,7 @@ const mebibyte, gibibyte = 1 << 20, 1 << 30
 var aims = map[int]struct{ memory, limit, lone, together, start, restart float64 }{
 	200:   {lone: 50, together: 5},
 	2000:  {memory: 1.5, limit: 1.35, lone: 50, together: 5},
-	10000: {memory: 3, limit: 2.9, together: 15, start: 90, restart: 45},
+	10000: {memory: 3, limit: 4.5, together: 15, start: 90, restart: 45},
 }
 
 // memoryLimit returns the variable that limits a daemon to so many GiB, or with 0 to none, unless -memlimit says otherwise.

@@ -114,6 +114,7 @@ func (b *benchmark) startSubject(subject string, f fleet, interval time.Duration
 	switch subject {
 	case netdrift:
 		d := b.startDaemon("small", f, layout{settings: fmt.Sprint("interval: ", interval)})
+		d.awaitFirstVersions()
 		return d.process, d.stop
 	case gnmic:
 		p = startGNMIc(gnmic, b.dir, f.Access)

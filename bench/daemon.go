@@ -130,6 +130,18 @@ func (d *runningDaemon) judgedSince(since time.Time) (targets int) {
 	return min(targets, len(judged.FindAllIndex(metrics, -1)))
 }
 
+// awaitFirstVersions returns once the history has each target's configuration. That is a cost of the start, paid slowly after it.
+func (d *runningDaemon) awaitFirstVersions() {
+	client := d.client()
+	defer client.Close()
+	for number := range d.targets {
+		await("the history's first configurations", 50*time.Millisecond, func() bool {
+			_, err := client.Configuration(context.Background(), newDevice(number, 0).name(), time.Now())
+			return err == nil
+		})
+	}
+}
+
 // shutDown stops the daemon as a signal would, and leaves its files.
 func (d *runningDaemon) shutDown() {
 	call[bool](d.process, "Subject.Stop", true)

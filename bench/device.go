@@ -63,6 +63,7 @@ var lists = []struct{ before, entry, resourceType, attributes string }{{
 
 const (
 	afterLists        = `]}]}}`
+	firstNote         = "router id for CUST_"
 	leavesPerCustomer = 40 // values in the JSON, keys included
 	declaredEvery     = 5
 )
@@ -103,7 +104,7 @@ func (d device) fill(template string, customer int) string {
 		if note, edited := d.notes[customer]; edited {
 			return note
 		}
-		return "router id for CUST_" + strconv.Itoa(id)
+		return firstNote + strconv.Itoa(id)
 	})
 }
 

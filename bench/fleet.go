@@ -3,12 +3,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -40,7 +42,9 @@ type router struct {
 	sync.Mutex
 	device
 	encoded []byte // nil after an edit
-	stream  atomic.Pointer[pb.GNMI_SubscribeServer]
+	// pieces are the first configuration, cut before and after each note. Joining them leaves the cores to what is measured.
+	pieces [][]byte
+	stream atomic.Pointer[pb.GNMI_SubscribeServer]
 }
 
 // Size is that of a fleet.
@@ -59,6 +63,7 @@ func (f *Fleet) Start(size Size, access *Access) error {
 	for number := range size.Targets {
 		r := &router{device: newDevice(number, size.Leaves)}
 		r.encoded = r.config()
+		r.pieces = cutAtNotes(r.encoded)
 		f.routers, f.byName[r.name()] = append(f.routers, r), r
 	}
 	for customer := range f.routers[0].customers {
@@ -71,6 +76,17 @@ func (f *Fleet) Start(size Size, access *Access) error {
 	go func() { check(server.Serve(listener)) }()
 	*access = Access{size, listener.Addr().String(), sha256.Sum256(certificate.Certificate[0])}
 	return nil
+}
+
+func cutAtNotes(config []byte) (pieces [][]byte) {
+	for {
+		start := bytes.Index(config, []byte(firstNote))
+		if start < 0 {
+			return append(pieces, config)
+		}
+		end := start + bytes.IndexByte(config[start:], '"')
+		pieces, config = append(pieces, config[:start], config[start:end]), config[end:]
+	}
 }
 
 func listen() net.Listener { return must(net.Listen("tcp", "127.0.0.1:0")) }
@@ -88,7 +104,10 @@ func (r *router) whole() *pb.Notification {
 	r.Lock()
 	defer r.Unlock()
 	if r.encoded == nil {
-		r.encoded = r.config()
+		for customer, note := range r.notes {
+			r.pieces[2*customer+1] = []byte(note)
+		}
+		r.encoded = slices.Concat(r.pieces...)
 	}
 	return notification(nativePath, r.encoded)
 }

@@ -55,7 +55,10 @@ func (*Platform) EncodeJSON(node model.Node) []byte {
 	return new(jsonEncoder).encode(node)
 }
 
-type jsonEncoder struct{ keepsOrder bool }
+type jsonEncoder struct {
+	keepsOrder bool
+	sorted     []model.Node // the children of each node that is being written in sorted order
+}
 
 // jsonMember is what the encoder has looked up about a schema node, and about those below it that it has met.
 type jsonMember struct {
@@ -122,7 +125,14 @@ func (e *jsonEncoder) appendNode(to []byte, m *jsonMember, node model.Node) []by
 func (e *jsonEncoder) appendChildren(to []byte, m *jsonMember, node model.Node) []byte {
 	// What follows may start again, which a device could nest without end in nodes that no model has.
 	if !e.keepsOrder || node.Schema.Adopted() {
-		return e.appendAll(to, m, node.Sorted())
+		above := len(e.sorted)
+		for child := range node.Children() {
+			e.sorted = append(e.sorted, child)
+		}
+		slices.SortFunc(e.sorted[above:], model.CompareSiblings)
+		to = e.appendAll(to, m, e.sorted[above:])
+		e.sorted = e.sorted[:above]
+		return to
 	}
 	object := jsonObject{text: to}
 	m.objects++

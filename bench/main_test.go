@@ -74,6 +74,15 @@ func TestDevicesAreAsLargeAsClaimed(t *testing.T) {
 	}
 }
 
+func TestAnEditedDeviceAnswersWithItsNotes(t *testing.T) {
+	r := &router{device: newDevice(3, 400)}
+	r.pieces = cutAtNotes(r.config())
+	r.notes[0], r.notes[7] = "first", "another"
+	if got := r.whole().GetUpdate()[0].GetVal().GetJsonIetfVal(); string(got) != string(r.config()) {
+		t.Errorf("it answers %s", got)
+	}
+}
+
 func BenchmarkChangedRead(b *testing.B) {
 	work, document := changedRead(5000)
 	b.SetBytes(int64(len(document)))

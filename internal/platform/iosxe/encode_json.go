@@ -121,6 +121,8 @@ func (e *jsonEncoder) appendNode(to []byte, m *jsonMember, node model.Node) []by
 	return append(bytes.TrimSuffix(to, []byte(",")), '}')
 }
 
+const smallNode = 1 << 10
+
 // appendChildren ends each member with a comma.
 func (e *jsonEncoder) appendChildren(to []byte, m *jsonMember, node model.Node) []byte {
 	// What follows may start again, which a device could nest without end in nodes that no model has.
@@ -133,6 +135,10 @@ func (e *jsonEncoder) appendChildren(to []byte, m *jsonMember, node model.Node) 
 		to = e.appendAll(to, m, e.sorted[above:])
 		e.sorted = e.sorted[:above]
 		return to
+	}
+	// A large node's lists are mostly interleaved. A small one's seldom are, so it is written until that shows.
+	if node.Size() > smallNode {
+		return e.appendAll(to, m, byList(node))
 	}
 	object := jsonObject{text: to}
 	m.objects++

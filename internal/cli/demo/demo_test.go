@@ -53,6 +53,11 @@ func start(t *testing.T, options Options, cue string) (out *screen, interrupt fu
 	ctx, cancel := context.WithCancel(t.Context())
 	out, done := new(screen), make(chan error, 1)
 	go func() { done <- Run(ctx, out, options) }()
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Logf("the demo printed:\n%s", out)
+		}
+	})
 	testenv.Eventually(t, "the demo prints "+cue, func() bool { return len(done) > 0 || strings.Contains(out.String(), cue) })
 	if len(done) > 0 {
 		t.Fatalf("it ended with %v:\n%s", <-done, out)

@@ -117,6 +117,17 @@ func TestAStateThatDropsOutOfAGlob(t *testing.T) {
 		l.expect("resolved r1 stale >65009 device open released", "resolved r1 changed Entry 10>new device open released")
 		l.metric(`netdrift_intent_up{intent="core"} 1`)
 	})
+	t.Run("is not missed if it was renamed, as the temporary file of a write is", func(t *testing.T) {
+		l := newLab(t, sim.Quirks{})
+		l.start(glob + "}]\n")
+		l.write("temporary.tfstate", testdata("before.tfstate"))
+		l.metric(`netdrift_resources{coverage="checked",target="r1"} 2`)
+		l.ok(os.Rename(l.path("temporary.tfstate"), l.path("core.tfstate")))
+		l.metric(`netdrift_resources{coverage="checked",target="r1"} 1`)
+		l.addBGP("65009")
+		l.expect(openedStale)
+		l.metric(`netdrift_intent_up{intent="core"} 1`)
+	})
 	t.Run("is missed after it went while the daemon was down", func(t *testing.T) {
 		l := start(t)
 		l.stop()

@@ -92,7 +92,7 @@ func (c *Cache) Report(intentName string, since time.Time, earlier map[string]Ve
 		}
 	}
 	for name, was := range earlier {
-		if !was.Declares || s.listErr != nil || s.documents[name] != nil || !p.source.Matches(name) {
+		if !was.Declares || s.listErr != nil || s.documents[name] != nil || s.renamed[name] || !p.source.Matches(name) {
 			continue
 		}
 		report.Versions[name] = was

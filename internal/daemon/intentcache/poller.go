@@ -162,6 +162,7 @@ func (p *poller) poll(ctx context.Context, old *state, asked request, fleet *ass
 	}
 	next.loaded = old.loaded || allRead
 
+	next.noteRenames(old)
 	maps.Copy(next.missing, old.missing)
 	maps.Copy(next.missing, asked.missing)
 	maps.DeleteFunc(next.missing, func(name string, _ bool) bool { return next.documents[name] != nil })

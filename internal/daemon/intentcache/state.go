@@ -1,6 +1,7 @@
 package intentcache
 
 import (
+	"maps"
 	"time"
 
 	"github.com/netdrift/netdrift/intent/backend"
@@ -15,6 +16,8 @@ type state struct {
 	documents map[string]*document
 	// missing holds the documents that something still rests on, and that the source no longer lists.
 	missing map[string]bool
+	// renamed holds the documents that the source no longer lists, and whose content it listed under another name then.
+	renamed map[string]bool
 	// failingSince is when the first of an unbroken run of failed polls began, or zero.
 	failingSince time.Time
 }
@@ -70,6 +73,36 @@ func (s *state) hasErrors() bool {
 		}
 	}
 	return s.listErr != nil || len(s.missing) > 0
+}
+
+// noteRenames carries over those of the poll before, and adds the new ones.
+// A glob can catch the temporary file of a write, which must not count as a lost state for good.
+func (s *state) noteRenames(old *state) {
+	s.renamed = map[string]bool{}
+	maps.Copy(s.renamed, old.renamed)
+	maps.DeleteFunc(s.renamed, func(name string, _ bool) bool { return s.documents[name] != nil })
+	var digests map[string]bool
+	for name, was := range old.documents {
+		if s.documents[name] != nil || was.version == nil {
+			continue
+		}
+		if digests == nil {
+			digests = s.digests()
+		}
+		if digests[was.digest] {
+			s.renamed[name] = true
+		}
+	}
+}
+
+func (s *state) digests() map[string]bool {
+	digests := make(map[string]bool, len(s.documents))
+	for _, d := range s.documents {
+		if d.version != nil {
+			digests[d.digest] = true
+		}
+	}
+	return digests
 }
 
 // hasAllLocks reports whether this poll read the lock of every document. It has not, of one that it was the first to list.

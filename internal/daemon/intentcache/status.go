@@ -71,8 +71,8 @@ func (c *Cache) Snapshot(target string, current Snapshot, since time.Time) (Snap
 				continue
 			}
 		case d == nil && p.state.polledAt.After(since) && p.state.listErr == nil:
-			if !p.source.Matches(name.Document) {
-				continue // The config no longer asks for it.
+			if p.state.renamed[name.Document] || !p.source.Matches(name.Document) {
+				continue // It has another name now, or the config no longer asks for it.
 			}
 			if !p.state.missing[name.Document] {
 				status.Missing = append(status.Missing, name)

@@ -14,8 +14,8 @@ defaults:
 
 intents:
   - {name: wan, source: "wan/*.tfstate"}
-  - {name: sites, source: "sites/*", target: orchestrator}
-  - {name: tenants, source: "tenants/*", target: fabric}
+  - {name: sites, source: "sites/*.{tfstate,json}", target: orchestrator}
+  - {name: tenants, source: "tenants/*.{tfstate,json}", target: fabric}
 
 targets:
 {{- range $name, $router := .Routers}}

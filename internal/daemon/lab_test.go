@@ -16,7 +16,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-	"go.uber.org/goleak"
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/netdrift/netdrift/internal/daemon"
@@ -30,7 +29,7 @@ func TestMain(m *testing.M) {
 		holdLock(path)
 		return
 	}
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/signal.loop"))
+	testenv.VerifyNoLeaks(m)
 }
 
 const (

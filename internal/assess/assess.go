@@ -59,7 +59,7 @@ func AssessSince(target Target, parts []*TargetIntent, earlier, tree model.Node)
 		return !isNew && tree.MaskedElsewhere()
 	}
 
-	e.coverForeignMasks(tree)
+	e.coverForeignMasks(e.Claims.Root(), tree)
 	assessment := Assessment{Paths: map[string]model.Path{}}
 	for _, f := range found {
 		switch {

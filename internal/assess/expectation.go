@@ -103,7 +103,7 @@ func Expect(target Target, parts []*TargetIntent, live model.Node) *Expectation 
 		Target: target, Claims: model.NewClaims(p.Schema(), p), Coverage: &pb.Coverage{ComparedWith: pb.WithIntent},
 		Owners: Owners{byName: map[OwnerName]*model.Owner{}}, Documents: map[DocumentName]*Document{},
 		unplaced: map[OwnerName]bool{}, masked: map[OwnerName]bool{}, severities: map[*model.Owner]string{},
-		Masker: MaskerOf(p, parts), Environment: environmentOf(p, parts),
+		Masker: maskerOf(p, parts), Environment: environmentOf(p, parts),
 	}
 	e.coverUnread(live)
 	for _, part := range parts {

@@ -143,14 +143,18 @@ func (e *Expectation) MaskSensitive(tree model.Node) model.Node {
 	return tree
 }
 
-// coverForeignMasks lists as gaps the sensitive values that a snapshot has masked under another key.
-func (e *Expectation) coverForeignMasks(tree model.Node) {
-	for _, claim := range e.sensitive {
-		if leaf := tree.At(claim.Path()); leaf.Exists() && leaf.Schema.IsForeignMask(leaf.Value()) {
-			e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
-				Resource: claim.Owner().Address, Attribute: claim.Attribute(), Reason: reasonMasked,
-				Detail: "the snapshot masks this sensitive value under another key; give diff the --config that it was taken with",
-			})
+// coverForeignMasks lists as gaps the declared leaves that a snapshot has masked under another key, since any value passes there.
+// They need not be marked themselves: a snapshot also masks a leaf that only repeats a sensitive value.
+func (e *Expectation) coverForeignMasks(claim *model.Claim, node model.Node) {
+	if claim.Demand() == model.Valued && !node.Schema.Secret && node.Schema.IsForeignMask(node.Value()) {
+		e.Coverage.Gaps = append(e.Coverage.Gaps, &pb.Gap{
+			Resource: claim.Owner().Address, Attribute: claim.Attribute(), Reason: reasonMasked,
+			Detail: "the snapshot masks this sensitive value under another key; give diff the --config that it was taken with",
+		})
+	}
+	for _, child := range claim.Children() {
+		if below := node.Child(child.Step()); below.Exists() {
+			e.coverForeignMasks(child, below)
 		}
 	}
 }

@@ -115,8 +115,8 @@ func markedValues(p platform.Platform, resource model.Resource) (values []string
 	return values
 }
 
-// MaskerOf returns a Masker for what is marked in some parts of a target's intents.
-func MaskerOf(p platform.Platform, parts []*TargetIntent) model.Masker {
+// maskerOf returns a Masker for what is marked in some parts of a target's intents.
+func maskerOf(p platform.Platform, parts []*TargetIntent) model.Masker {
 	var values []string
 	for _, part := range parts {
 		for _, resources := range [][]model.Resource{part.Resources, part.Before} {
@@ -130,7 +130,7 @@ func MaskerOf(p platform.Platform, parts []*TargetIntent) model.Masker {
 
 // concealRepeats takes out of a part's resources the attributes that repeat a marked value, as an id or a parent's DN does.
 func concealRepeats(p platform.Platform, part *TargetIntent) {
-	masker := MaskerOf(p, []*TargetIntent{part})
+	masker := maskerOf(p, []*TargetIntent{part})
 	if masker.IsZero() {
 		return
 	}

@@ -90,6 +90,20 @@ func TestASensitiveNameIsStoredNowhere(t *testing.T) {
 	}
 }
 
+func TestALeafThatRepeatsASensitiveValueIsNotPassedInSilence(t *testing.T) {
+	vlans := func(second string) *intent.Document {
+		other := managed("vlan", `{"vlan_id":20,"name":"`+second+`"}`)
+		other.Address = "iosxe_vlan.other"
+		return state(managed("vlan", `{"vlan_id":10,"name":"CANARY-users"}`, "name"), other)
+	}
+	tree := nativeTree(router, `"vlan":{"vlan-list":[{"id":10,"name":"CANARY-users"},{"id":20,"name":"CANARY-users"}]}`)
+	snapshot := must(assess.Expect(router, stored(t, router, vlans("guests")), tree).Storable(tree).Encode(router.Platform))
+
+	elsewhere := assess.Target{Name: "r1", Platform: must(registry.NewPlatforms(model.NewMaskKey()).Named("iosxe"))}
+	got := assess.AssessSince(elsewhere, stored(t, elsewhere, vlans("guests")), model.Node{}, decodeWith(t, elsewhere.Platform, string(snapshot)))
+	equal(t, outline(t, got), []string{"gap name", "gap name"})
+}
+
 func TestADocumentIsMaskedWordByWord(t *testing.T) {
 	root := router.Platform.Schema()
 	masker := root.NewMasker([]string{"65001", "192.0.2.1", "name", `a "b"`, "10"})
